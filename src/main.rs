@@ -1,0 +1,3 @@
+//! The `linespots` command.
+
+fn main() {}

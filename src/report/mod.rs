@@ -1,0 +1,1 @@
+//! Writing results, a file per format.
