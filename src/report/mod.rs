@@ -1,1 +1,7 @@
 //! Writing results, a file per format.
+
+pub mod escape;
+mod links;
+pub mod wording;
+
+pub use links::Links;

@@ -1,0 +1,71 @@
+//! Keeping untrusted text as text: paths, source and commit messages.
+
+use std::fmt::Write;
+
+/// Untrusted bytes as one line that is safe for a terminal and a CI log.
+///
+/// Control characters, characters that reorder text and invalid UTF-8 are shown as escapes. GitHub's
+/// runner obeys a line that starts with `::` or holds `##[` anywhere, so a backslash breaks both.
+pub fn plain(text: &[u8]) -> String {
+    let mut line = String::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            if acts_on_display(character) {
+                line.extend(character.escape_default());
+            } else {
+                line.push(character);
+            }
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(line, "\\x{byte:02x}");
+        }
+    }
+    if line.trim_start().starts_with("::") {
+        line = line.replacen("::", "\\::", 1);
+    }
+    line.replace("##[", "##\\[")
+}
+
+/// Whether a character moves the cursor, breaks the line or changes the direction of text.
+fn acts_on_display(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Untrusted bytes as one Markdown code span, in which no markup, mention or quick action is live.
+pub fn code(text: &[u8]) -> String {
+    let line = plain(text);
+    if line.is_empty() {
+        return "` `".to_owned();
+    }
+    let longest_run = line.split(|character| character != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest_run + 1);
+    // Markdown strips one space from each end of a span, unless it holds nothing else.
+    let is_padded = (line.starts_with(['`', ' ']) || line.ends_with(['`', ' '])) && line.contains(|c| c != ' ');
+    let pad = if is_padded { " " } else { "" };
+    format!("{fence}{pad}{line}{pad}{fence}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_shows_what_a_terminal_would_obey() {
+        assert_eq!(plain(b"a\x1b[31m\r\nb\xff"), r"a\u{1b}[31m\r\nb\xff");
+        assert_eq!(plain("caf\u{e9} \u{202e}txt \u{9b}".as_bytes()), "caf\u{e9} \\u{202e}txt \\u{9b}");
+    }
+
+    #[test]
+    fn plain_breaks_workflow_commands() {
+        assert_eq!(plain(b"  ::error::x"), r"  \::error::x");
+        assert_eq!(plain(b"a ###[error]x"), r"a ###\[error]x");
+        assert_eq!(plain(b"fix Vec::push"), "fix Vec::push");
+    }
+
+    #[test]
+    fn code_outgrows_the_backticks_inside() {
+        assert_eq!(code(b"@team"), "`@team`");
+        assert_eq!(code(b"use ``x`` and `y`"), "``` use ``x`` and `y` ```");
+    }
+}

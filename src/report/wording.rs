@@ -1,0 +1,108 @@
+//! The sentences that all formats share. They state facts: none calls code a bug or names a person.
+
+use super::escape;
+use crate::analysis::{Basis, Review, SkipReason};
+use crate::findings::{Finding, Kind, RelatedTest};
+
+/// How many test files a sentence names before it counts the rest.
+const NAMED_TESTS: usize = 3;
+
+/// A finding in one sentence, without a full stop: its [`title`], then its [`recency`].
+pub fn headline(finding: &Finding) -> String {
+    format!("{}, {}", title(finding), recency(finding))
+}
+
+/// What was found, such as "Hotspot: 3 fixes in these lines".
+pub fn title(finding: &Finding) -> String {
+    let fixes = count(finding.fixes.len(), "fix", "fixes");
+    match finding.kind {
+        Kind::Hotspot => format!("Hotspot: {fixes} in these lines"),
+        Kind::UndoneFix if finding.fixes.len() == 1 => "Undone fix: this change takes back a fix".to_owned(),
+        Kind::UndoneFix => format!("Undone fix: this change takes back {fixes}"),
+    }
+}
+
+/// How old the newest fix is, such as "the last 12 days before this branch".
+pub fn recency(finding: &Finding) -> String {
+    let which = if finding.fixes.len() == 1 { "made" } else { "the last" };
+    match finding.days_since_fix {
+        0 => format!("{which} less than a day before this branch"),
+        days => format!("{which} {} before this branch", count(days as usize, "day", "days")),
+    }
+}
+
+/// What the reader can do about a finding, in whole sentences. `quote` makes a path safe for the format.
+pub fn next_step(finding: &Finding, quote: impl Fn(&[u8]) -> String) -> String {
+    let is_single = finding.fixes.len() == 1;
+    let subject = if is_single { "It" } else { "They" };
+    let (touched, untouched): (Vec<_>, Vec<_>) = finding.tests.iter().partition(|test| test.touched);
+    let tests = match (name_tests(&touched, &quote), name_tests(&untouched, &quote)) {
+        (None, None) => None,
+        (Some(touched), None) => Some(format!("{touched}, which this change also touches")),
+        (None, Some(untouched)) => Some(format!("{untouched}, which this change does not touch")),
+        (Some(touched), Some(untouched)) => {
+            Some(format!("{touched}, which this change also touches, and in {untouched}, which it does not"))
+        }
+    };
+    let check = match (finding.kind, is_single) {
+        (Kind::UndoneFix, true) => "Check that the bug it fixed does not return.",
+        (Kind::UndoneFix, false) => "Check that the bugs they fixed do not return.",
+        (Kind::Hotspot, _) if !touched.is_empty() => "Check that those cases are still tested.",
+        (Kind::Hotspot, _) if tests.is_some() => "Check that those tests cover the new code.",
+        (Kind::Hotspot, true) => "Check that the case it fixed still works.",
+        (Kind::Hotspot, false) => "Check that the cases they fixed still work.",
+    };
+    match tests {
+        Some(tests) => format!("{subject} came with tests in {tests}. {check}"),
+        // Tests inside source files, and tests since deleted, are not seen, so claim no more than this.
+        None => format!("No test file is linked to {}. {check}", if is_single { "this fix" } else { "these fixes" }),
+    }
+}
+
+fn name_tests(tests: &[&RelatedTest], quote: impl Fn(&[u8]) -> String) -> Option<String> {
+    let mut names: Vec<_> = tests.iter().take(NAMED_TESTS).map(|test| quote(&test.path)).collect();
+    if tests.len() > NAMED_TESTS {
+        names.push(count(tests.len() - NAMED_TESTS, "more file", "more files"));
+    }
+    let last = names.pop()?;
+    Some(if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) })
+}
+
+/// What a reader must know besides the findings shown, a sentence each.
+pub fn notes(review: &Review) -> Vec<String> {
+    let mut notes = Vec::new();
+    if review.omitted() > 0 {
+        notes.push(omitted(review.omitted()));
+    }
+    if review.basis.fixes == 0 && review.files > 0 {
+        notes.push(format!(
+            "No fixes were found in the last {}, so there is nothing to go by. `linespots fixes` shows how each was judged.",
+            count(review.basis.commits, "commit", "commits")
+        ));
+    }
+    notes
+}
+
+/// The sentence that counts the findings left out.
+pub fn omitted(findings: usize) -> String {
+    format!("{} not shown.", count(findings, "more finding is", "more findings are"))
+}
+
+/// A sentence for each file that could not be analysed, safe for a terminal.
+pub fn skipped(basis: &Basis) -> Vec<String> {
+    skipped_with(basis, escape::plain)
+}
+
+/// As [`skipped`], for a format in which `quote` makes a path safe.
+pub fn skipped_with(basis: &Basis, quote: impl Fn(&[u8]) -> String) -> Vec<String> {
+    let why = |reason| match reason {
+        SkipReason::Missing => "this clone lacks a version of it",
+        SkipReason::TooLarge => "a version of it is over the size limit",
+    };
+    basis.skipped.iter().map(|file| format!("Skipped {}: {}.", quote(&file.path), why(file.reason))).collect()
+}
+
+/// A number with its noun, such as "1 fix" or "3 fixes".
+pub fn count(number: usize, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
