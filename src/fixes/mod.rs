@@ -1,5 +1,15 @@
 //! Which commits are fixes, going by their messages and the shape of the history.
 
+mod branches;
+mod clauses;
+mod history;
+mod label;
+mod merge;
+mod message;
+mod references;
+mod vocabulary;
+mod words;
+
 use regex::Regex;
 
 use crate::model::{Commit, Window};
@@ -46,22 +56,23 @@ pub struct Verdict {
 
 /// Judges every commit of the window; the result is indexed by position.
 pub fn judge(window: &Window, detection: &Detection) -> Vec<Verdict> {
+    let pattern = match detection {
+        Detection::Automatic(corrections) => return history::judge(window, corrections),
+        Detection::Pattern(pattern) => pattern,
+    };
     let verdict = |(position, commit): (usize, &Commit)| {
-        let found = match detection {
-            Detection::Pattern(pattern) => pattern.is_match(&commit.message),
-            Detection::Automatic(_) => commit.subject().to_lowercase().starts_with("fix"),
+        let is_fix = !commit.is_merge() && pattern.is_match(&commit.message);
+        let reason = match is_fix {
+            true => "matches the pattern",
+            false if commit.is_merge() => "a merge",
+            false => "does not match the pattern",
         };
-        let is_fix = found && !commit.is_merge();
-        Verdict {
-            counts_as: is_fix.then_some(position),
-            reason: if is_fix { "matches the pattern" } else { "does not match the pattern" }.into(),
-            is_final: matches!(detection, Detection::Pattern(_)),
-        }
+        Verdict { counts_as: is_fix.then_some(position), reason: reason.into(), is_final: true }
     };
     window.commits.iter().enumerate().map(verdict).collect()
 }
 
-/// The line of a message that best says what the commit did.
+/// The line of a message that best says what the commit did: its subject, or a merged pull request's title.
 pub fn title(commit: &Commit) -> &str {
-    commit.subject()
+    merge::Merge::parse(&commit.message).and_then(|merge| merge.title()).unwrap_or_else(|| commit.subject())
 }

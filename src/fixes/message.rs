@@ -1,0 +1,265 @@
+//! Judges one message by itself, under the repository's convention.
+
+use std::borrow::Cow;
+
+use super::clauses::Signs;
+use super::label::{Kind, Labelled};
+use super::merge::Merge;
+use super::vocabulary::{Sense, UNSPACED_FIXES};
+use super::words::{after, clip};
+use crate::model::Window;
+
+/// How much of a subject is read.
+const SUBJECT_BYTES: usize = 300;
+/// How much of a body is read as prose. What comes later is mostly logs and lists.
+const PROSE_BYTES: usize = 1200;
+/// The points at which hints add up to a fix.
+const ENOUGH: i32 = 4;
+
+/// What a message says that its commit is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// A fix by its label, a trailer or a ticket.
+    DeclaredFix,
+    /// A fix by its words.
+    Fix,
+    /// A fix of nothing in particular, such as "small fixes".
+    VagueFix,
+    /// New behaviour.
+    Feature,
+    /// Anything else that is plainly no bug fix.
+    Upkeep,
+    /// It does not say.
+    Unclear,
+}
+
+/// A claim, and the grounds for it.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// What the message says.
+    pub claim: Claim,
+    /// Why, for the user.
+    pub reason: Cow<'static, str>,
+}
+
+impl Reading {
+    fn new(claim: Claim, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { claim, reason: reason.into() }
+    }
+
+    fn quoting(claim: Claim, before: &str, word: &str) -> Self {
+        Self::new(claim, [before, " \"", word, "\""].concat())
+    }
+
+    /// Whether the message claims any kind of fix.
+    pub fn is_fix(&self) -> bool {
+        matches!(self.claim, Claim::DeclaredFix | Claim::Fix | Claim::VagueFix)
+    }
+}
+
+/// The habits of a repository that change what a message means.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Convention {
+    /// Most commits carry a type, fixes among them, so an unlabelled commit must say "fix" outright.
+    has_types: bool,
+    /// Most commits name a "bug", which therefore means any ticket.
+    calls_tickets_bugs: bool,
+}
+
+impl Convention {
+    /// Recognises it from the newest commits.
+    pub fn of(window: &Window) -> Self {
+        let (mut all, mut typed, mut fixes, mut bugs) = (0, 0, 0, 0);
+        for commit in window.commits.iter().filter(|commit| !commit.is_merge()).take(200) {
+            let subject = clip(commit.subject(), SUBJECT_BYTES);
+            let kind = Labelled::parse(subject).kind;
+            all += 1;
+            typed += usize::from(kind != Kind::Silent);
+            fixes += usize::from(kind == Kind::Fix);
+            bugs += usize::from(after(subject, "bug ").is_some() || commit.message.contains("\nBug: "));
+        }
+        Self { has_types: 2 * typed > all && 20 * fixes > all, calls_tickets_bugs: all >= 10 && 2 * bugs > all }
+    }
+
+    /// Reads a message of any form.
+    pub fn read(self, message: &str, merge: Option<Merge<'_>>) -> Reading {
+        let Some(merge) = merge else {
+            return self.read_description(first_of_squashed(message).unwrap_or(message));
+        };
+        if merge.joins_lines_of_development() {
+            return Reading::new(Claim::Upkeep, "merges a main or release branch");
+        }
+        let titled = self.read_description(merge.description);
+        if titled.is_fix() || titled.claim == Claim::Upkeep {
+            return titled;
+        }
+        let name = clip(merge.branch, SUBJECT_BYTES).replace(['-', '_', '/'], " ");
+        let mut signs = Signs::default();
+        signs.read(&name);
+        if signs.lead == Some(Sense::Feature) || name.starts_with("feat ") {
+            Reading::new(Claim::Feature, "merges a feature branch")
+        } else if titled.claim == Claim::Unclear
+            && (signs.states_fix || signs.mentions_fix || signs.closes_ticket || signs.lead == Some(Sense::Bug))
+        {
+            Reading::new(Claim::Fix, "the branch is named as a fix")
+        } else {
+            titled
+        }
+    }
+
+    fn read_description(self, message: &str) -> Reading {
+        let (subject, body) = split_subject(message.trim_start());
+        if ["fixup!", "squash!", "amend!"].iter().any(|mark| subject.starts_with(mark)) {
+            return Reading::new(Claim::Upkeep, "a touch-up of another commit");
+        }
+        if after(subject, "revert").is_some() || subject.starts_with("Reapply \"") {
+            return read_revert(subject, body);
+        }
+        let Labelled { kind, label, text } = Labelled::parse(subject);
+        match kind {
+            Kind::Feature => return Reading::quoting(Claim::Feature, "labelled", label),
+            Kind::Upkeep => return Reading::quoting(Claim::Upkeep, "labelled", label),
+            Kind::TypeOrSubsystem if self.has_types => return Reading::quoting(Claim::Upkeep, "labelled", label),
+            _ => {}
+        }
+        let mut signs = Signs::default();
+        signs.read(text);
+        let says_fix = signs.states_fix
+            || signs.mentions_fix
+            || (!text.is_ascii() && UNSPACED_FIXES.iter().any(|fix| text.contains(fix)));
+        if signs.has_review && signs.harms == 0 && signs.specifics <= 2 {
+            return Reading::new(Claim::Upkeep, "a touch-up after review");
+        }
+        if let Some(word) = signs.upkeep {
+            // An author's own label is overruled only by a subject that says little else.
+            let is_all = if kind == Kind::Fix { signs.specifics <= 2 } else { true };
+            if is_all && !says_fix && signs.harms == 0 {
+                return Reading::quoting(Claim::Upkeep, "upkeep, not a bug fix:", word);
+            }
+        }
+        if kind == Kind::Fix {
+            return Reading::quoting(Claim::DeclaredFix, "labelled", label);
+        }
+        if says_fix || (signs.closes_ticket && !signs.has_feature) {
+            let claim = match signs {
+                Signs { has_ticket: true, .. } => Claim::DeclaredFix,
+                Signs { specifics: 0, .. } => Claim::VagueFix,
+                _ => Claim::Fix,
+            };
+            return Reading::new(claim, "the subject says that it fixes something");
+        }
+        self.weigh_hints(&signs, body, subject.ends_with(')'))
+    }
+
+    /// Judges a message whose subject does not say "fix".
+    fn weigh_hints(self, subject: &Signs<'_>, body: &str, may_be_squashed: bool) -> Reading {
+        if blames_commit(body) {
+            return Reading::new(Claim::DeclaredFix, "a \"Fixes:\" trailer names the faulty commit");
+        }
+        let is_feature = subject.lead == Some(Sense::Feature) || (subject.closes_ticket && subject.has_feature);
+        let body = read_body(body, may_be_squashed);
+        let points = |count: u32, each: i32, most: i32| (count as i32 * each).min(most);
+        let flag = |is_set: bool, points: i32| i32::from(is_set) * points;
+        let in_subject = points(subject.harms, 4, 5)
+            + points(subject.wrongs, 4, 4)
+            + points(subject.rights, 3, 3)
+            + points(subject.troubles, 2, 3)
+            + points(subject.guards, 2, 2)
+            + points(subject.causes, 1, 1);
+        let in_body = flag(body.states_fix, 4).max(flag(body.closes_ticket, 4)).max(flag(body.mentions_fix, 2))
+            + points(body.harms + body.wrongs, 2, 4)
+            + points(body.troubles, 1, 2)
+            + points(body.rights, 1, 1)
+            + points(body.causes, 1, 2);
+        let names_bug = (subject.has_bug_ticket || body.has_bug_ticket) && !self.calls_tickets_bugs;
+        let total = in_subject + in_body + flag(names_bug, 2)
+            - flag(is_feature, 3)
+            - flag(subject.lead == Some(Sense::Tidy), 2)
+            - flag(self.has_types, 2);
+        if total < ENOUGH {
+            return match is_feature {
+                true => Reading::new(Claim::Feature, "adds something new"),
+                false => Reading::new(Claim::Unclear, "nothing says that it fixes a bug"),
+            };
+        }
+        match (subject.defect, body.defect) {
+            (Some(word), _) => Reading::quoting(Claim::Fix, "the subject speaks of a defect:", word),
+            _ if body.closes_ticket => Reading::new(Claim::DeclaredFix, "the body says that it fixes an issue"),
+            _ if body.states_fix => Reading::new(Claim::Fix, "the body says that it fixes something"),
+            (_, Some(word)) => Reading::quoting(Claim::Fix, "the body speaks of a defect:", word),
+            _ => Reading::new(Claim::Fix, "describes a failure and its remedy"),
+        }
+    }
+}
+
+/// Parts a message after its subject, which some projects wrap over several lines.
+fn split_subject(message: &str) -> (&str, &str) {
+    let mut end = 0;
+    for line in clip(message, SUBJECT_BYTES).split_inclusive('\n') {
+        let so_far = message[..end].trim_end();
+        let is_wrapped =
+            so_far.len() > 50 && !so_far.ends_with('.') && line.trim_start().starts_with(char::is_alphabetic);
+        if end > 0 && !is_wrapped && !so_far.ends_with(':') {
+            break;
+        }
+        end += line.len();
+    }
+    (message[..end].trim_end(), &message[end..])
+}
+
+/// The oldest message in the list that `git merge --squash` writes. The later ones touch it up.
+fn first_of_squashed(message: &str) -> Option<&str> {
+    let list = message.strip_prefix("Squashed commit of the following:")?;
+    Some(list.rsplit_once("\nDate:")?.1.split_once('\n')?.1)
+}
+
+/// A revert is a fix only if it says what went wrong, outside the subject that it quotes.
+fn read_revert(subject: &str, body: &str) -> Reading {
+    let mut signs = read_body(body, false);
+    if !subject.contains(['"', ':']) {
+        signs.read(subject);
+    }
+    let is_remedy = signs.harms + signs.wrongs > 0 || signs.states_fix || signs.closes_ticket || signs.troubles > 1;
+    match is_remedy && signs.upkeep.is_none() {
+        true => Reading::new(Claim::Fix, "reverts a change that caused a defect"),
+        false => Reading::new(Claim::Upkeep, "a revert"),
+    }
+}
+
+/// Whether a trailer such as `Fixes: 1a2b3c4d ("subject")` names a commit.
+fn blames_commit(body: &str) -> bool {
+    memchr::memchr_iter(b'F', body.as_bytes()).filter(|&at| at == 0 || body.as_bytes()[at - 1] == b'\n').any(|at| {
+        let Some(value) = body[at..].strip_prefix("Fixes: ") else { return false };
+        let id = &value[..value.bytes().take_while(u8::is_ascii_hexdigit).count()];
+        id.len() >= 7 && (id.len() >= 12 || !id.bytes().all(|byte| byte.is_ascii_digit()))
+    })
+}
+
+/// Reads a body paragraph by paragraph, leaving out trailers, templates and the later items of a squashed list.
+fn read_body(body: &str, may_be_squashed: bool) -> Signs<'_> {
+    let body = clip(body.trim_start(), PROSE_BYTES);
+    let is_list = may_be_squashed && body.starts_with("* ");
+    let mut signs = Signs::default();
+    let (mut start, mut end) = (0, 0);
+    for line in body.split_inclusive('\n') {
+        if is_list && end > 0 && line.starts_with("* ") {
+            break;
+        }
+        let text = line.trim();
+        let is_skipped =
+            text.is_empty() || text.starts_with(['[', '|', '>']) || text.starts_with("- [ ]") || is_signature(text);
+        if is_skipped || text.starts_with(|first: char| first.is_ascii_uppercase()) {
+            signs.read(&body[start..end]);
+            start = if is_skipped { end + line.len() } else { end };
+        }
+        end += line.len();
+    }
+    signs.read(&body[start..end]);
+    signs
+}
+
+/// Whether a line is a trailer with a hyphenated key, such as `Signed-off-by:`, that names no bug.
+fn is_signature(line: &str) -> bool {
+    let length = line.bytes().take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'-').count();
+    line[length..].starts_with(':') && line[..length].contains('-') && !line[..length].ends_with("-Bug")
+}

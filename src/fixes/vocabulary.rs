@@ -1,0 +1,149 @@
+//! The words that tell what a commit did.
+
+/// What a word or a two-word phrase suggests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// Says outright that something was mended.
+    Fix,
+    /// Says so only as the verb of its clause: "correct the offset", but not "the correct offset".
+    Mend,
+    /// A program's misbehaviour.
+    Harm,
+    /// "Bug", which some projects call every ticket.
+    Bug,
+    /// Something was wrong, be it code or prose.
+    Wrong,
+    /// Common in fixes, but elsewhere too.
+    Trouble,
+    /// Says that it now works as it should.
+    Rightly,
+    /// A verb that keeps something from happening.
+    Guard,
+    /// Introduces a consequence or the former behaviour.
+    Cause,
+    /// Upkeep, wherever it stands.
+    Chore,
+    /// Upkeep only at the end of a noun phrase: "fix the comment", but not "fix comment parsing".
+    Aside,
+    /// A verb that brings something new.
+    Feature,
+    /// A verb that rearranges.
+    Tidy,
+    /// Speaks of the review of the change itself.
+    Review,
+    /// Names a tracker, before a number.
+    Tracker,
+    /// A ticket's number or address.
+    Ticket,
+    /// Denies or puts off the next word.
+    Not,
+    /// Joins two clauses.
+    And,
+    /// A preposition that says where.
+    Place,
+    /// Starts the circumstances, which no longer say what was changed.
+    When,
+    /// An article or the like.
+    Article,
+    /// Says nothing about what was changed.
+    Filler,
+    /// Any other word.
+    Other,
+}
+
+/// The words of each sense. `*` adds a word's regular endings, and `+` joins the two words of a phrase.
+pub const WORDS: &[(Sense, &str)] = &[
+    (
+        Sense::Fix,
+        "fix* bugfix* bug+fix bug+fixes bug+fixed bugs+fixed hotfix* quickfix refix workaround* work+around \
+         works+around worked+around unbreak* behoben corrige corrigido corrigé исправлен исправлена исправлено \
+         исправление исправил фикс",
+    ),
+    (
+        Sense::Mend,
+        "correct corrects corrected correcting correction* repair* resolve* solve* rectify mend* fixup* plug",
+    ),
+    (
+        Sense::Harm,
+        "crash* segfault* segv sigsegv segmentation+fault npe* nullpointer null+pointer null+ptr null+deref \
+         null+dereference deadlock* livelock* lockup* hang hangs hung hanging leak* memleak* oops panic panics \
+         panicking regression* regressed corrupt* corruption* overflow* underflow* overrun* race races racy \
+         after+free double+free by+one of+bounds infinite+loop infinite+loops endless+loop infinite+recursion \
+         by+zero uninitialized uninitialised vulnerability vulnerabilities cve xss redos data+loss glitch* \
+         false+positive false+positives false+negative false+negatives breakage unhandled uncaught",
+    ),
+    (Sense::Bug, "bug bugs defect*"),
+    (
+        Sense::Wrong,
+        "wrong wrongly incorrect incorrectly broken broke buggy bogus erroneous erroneously mistake* mistakenly \
+         accidental accidentally inadvertently improper improperly faulty forgot forgotten messed+up oversight \
+         thinko not+work not+working doesn't+work didn't+work can't+work won't+work never+worked mismatch* \
+         miscalculation unintended unintentionally",
+    ),
+    (
+        Sense::Trouble,
+        "fail* failure* error* problem* issue issues missing missed invalid exception* stale bad unexpected \
+         unexpectedly spurious breaks breaking break null nil undefined stuck lost inconsistent malformed \
+         edge+case corner+case dereference* unable freeze dangling unbalanced twice silently negative",
+    ),
+    (Sense::Rightly, "correctly properly proper now+works should+now work+again works+again"),
+    (
+        Sense::Guard,
+        "avoid* prevent* don't dont do+not never ensure* make+sure guard* protect* handle* catch check* restore* \
+         stop honor honour respect preserve reject escape ignore no+longer add+missing added+missing adds+missing \
+         adding+missing",
+    ),
+    (
+        Sense::Cause,
+        "cause* otherwise previously without+this lead+to leads+to led+to result+in results+in resulted+in \
+         resulting+in end+up ends+up introduced+in introduced+by shouldn't should+not instead+we reproduce*",
+    ),
+    (
+        Sense::Chore,
+        "typo* tpyo spelling misspelling* misspelled misspelt grammar grammatical wording punctuation lint* linter* \
+         eslint jshint jslint tslint pylint flake8 pep8 rubocop clippy rustfmt gofmt fmt prettier checkstyle \
+         checkpatch sparse+warning sparse+warnings coding+style code+style codestyle cosmetic indentation indent \
+         javadoc* jsdoc* rdoc rustdoc docstring* docblock* kerneldoc doxygen documentation readme changelog* \
+         change+log release+notes copyright ci travis appveyor circleci jenkins github+actions flaky flakey \
+         flakiness flake* testsuite testcase* test+case test+cases unittest* regression+test regression+tests \
+         e2e rspec compiler+warning compiler+warnings 80+characters merge+conflict merge+conflicts nit nits \
+         broken+link broken+links dead+link dead+links mypy spotbugs findbugs",
+    ),
+    (
+        Sense::Aside,
+        "test tests testing spec specs doc docs comment comments build builds compile compilation compiling style \
+         styles formatting whitespace* white+space spacing warning warnings example examples guide guides tutorial \
+         manual description license licence coverage benchmark* bench makefile conflict conflicts merge rebase \
+         naming deprecation* translation* workflow* badge* changes+entry annotations typing sentence faq",
+    ),
+    (
+        Sense::Feature,
+        "add* implement* introduce* support* allow* enable* create* provide* expose* new initial feature* extend* \
+         offer* import",
+    ),
+    (
+        Sense::Tidy,
+        "refactor* rename* cleanup* clean* clean+up tidy simplify simplified simplifies move* extract* bump* \
+         upgrade* update* document documents documented clarify reword* reformat* format deprecate* optimize* \
+         optimise* speed+up convert* migrate* release prepare split reorganize* restructure* polish* remove+unused \
+         removed+unused drop+unused remove+dead improve* mention* explain* note",
+    ),
+    (Sense::Review, "review reviews reviewer* feedback suggestion* copilot pr+comments"),
+    (Sense::Tracker, "pr bz gh bugzilla ticket rdar debbugs"),
+    (Sense::Not, "not no doesn't won't cannot can't will+be todo"),
+    (Sense::And, "and also plus but"),
+    (Sense::Place, "in for on at to from under across"),
+    (Sense::When, "when while if unless where which that with without after before during because by of so since as"),
+    (Sense::Article, "a an the its their"),
+    (
+        Sense::Filler,
+        "this it i we some more minor small little tiny quick few several various another other again up last \
+         final further misc trivial stuff things try trying attempt should patch commit change my wip",
+    ),
+];
+
+/// Words after which "fixed" is an adjective.
+pub const FIXED_THINGS: &[&str] = &["size", "width", "length", "point", "height", "rate", "number", "set", "array"];
+
+/// "Fix" in scripts that put no spaces between words.
+pub const UNSPACED_FIXES: &[&str] = &["修复", "修復", "不具合", "バグ"];
