@@ -2,6 +2,9 @@
 
 use std::fmt::Write;
 
+/// Where [`brief`] cuts.
+const BRIEF_CHARS: usize = 240;
+
 /// Untrusted bytes as one line that is safe for a terminal and a CI log.
 ///
 /// Control characters, characters that reorder text and invalid UTF-8 are shown as escapes. GitHub's
@@ -32,9 +35,18 @@ fn acts_on_display(character: char) -> bool {
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Untrusted bytes as one Markdown code span, in which no markup, mention or quick action is live.
-pub fn code(text: &[u8]) -> String {
+/// As [`plain`], but cut short, so that no subject or path can fill a comment or an annotation.
+pub fn brief(text: &[u8]) -> String {
     let line = plain(text);
+    match line.char_indices().nth(BRIEF_CHARS) {
+        Some((end, _)) => format!("{}\u{2026}", &line[..end]),
+        None => line,
+    }
+}
+
+/// Untrusted bytes as one [`brief`] Markdown code span, in which no markup, mention or quick action is live.
+pub fn code(text: &[u8]) -> String {
+    let line = brief(text);
     if line.is_empty() {
         return "` `".to_owned();
     }
@@ -48,7 +60,23 @@ pub fn code(text: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use pulldown_cmark::{Event, Options, Parser};
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_markdown_parser_reads_code_back_as_one_span(text in "([` \\\\\n\r<>*$|/@a]|##\\[|::|-->){1,12}") {
+            let markdown = format!("a {} b", code(text.as_bytes()));
+            let events: Vec<_> = Parser::new_ext(&markdown, Options::all()).collect();
+            prop_assert_eq!(events.len(), 5);
+            prop_assert_eq!(&events[2], &Event::Code(plain(text.as_bytes()).into()));
+        }
+    }
 
     #[test]
     fn plain_shows_what_a_terminal_would_obey() {

@@ -1,11 +1,14 @@
 //! The sentences that all formats share. They state facts: none calls code a bug or names a person.
 
-use super::escape;
+use super::{Links, escape};
 use crate::analysis::{Basis, Review, SkipReason};
-use crate::findings::{Finding, Kind, RelatedTest};
+use crate::findings::{CitedFix, Finding, Kind, RelatedTest};
 
 /// How many test files a sentence names before it counts the rest.
 const NAMED_TESTS: usize = 3;
+
+/// How many fixes a comment lists before it counts the rest.
+const LISTED_FIXES: usize = 5;
 
 /// A finding in one sentence, without a full stop: its [`title`], then its [`recency`].
 pub fn headline(finding: &Finding) -> String {
@@ -28,6 +31,40 @@ pub fn recency(finding: &Finding) -> String {
     match finding.days_since_fix {
         0 => format!("{which} less than a day before this branch"),
         days => format!("{which} {} before this branch", count(days as usize, "day", "days")),
+    }
+}
+
+/// The evidence, an item for each of the newest fixes as `cite` writes it, then a count of the others.
+pub fn evidence(finding: &Finding, cite: impl Fn(&CitedFix) -> String) -> Vec<String> {
+    let mut items: Vec<_> = finding.fixes.iter().take(LISTED_FIXES).map(cite).collect();
+    if finding.fixes.len() > LISTED_FIXES {
+        items.push(format!("and {}", count(finding.fixes.len() - LISTED_FIXES, "earlier fix", "earlier fixes")));
+    }
+    items
+}
+
+/// A fix on one line, for formats without markup. `quote` makes its subject safe for the format.
+pub fn citation(fix: &CitedFix, links: Option<&Links>, quote: impl Fn(&[u8]) -> String) -> String {
+    let link = links.map(|links| format!(" {}", links.commit(fix.id))).unwrap_or_default();
+    format!("{} {} {}{link}", fix.id.short(), fix.date(), quote(fix.subject.as_bytes()))
+}
+
+/// Where a finding is, such as "src/router.js, lines 10-12". `quote` makes a path safe for the format.
+pub fn place(finding: &Finding, quote: impl Fn(&[u8]) -> String) -> String {
+    let path = quote(&finding.path);
+    match finding.span() {
+        (0, _) => format!("{path}, removed lines"),
+        (first, last) if first == last => format!("{path}, line {first}"),
+        (first, last) => format!("{path}, lines {first}-{last}"),
+    }
+}
+
+/// A review's result in one sentence, such as "2 findings in 5 changed files."
+pub fn tally(review: &Review) -> String {
+    let files = count(review.files, "changed file", "changed files");
+    match review.findings.len() {
+        0 => format!("No findings in {files}."),
+        findings => format!("{} in {files}.", count(findings, "finding", "findings")),
     }
 }
 
@@ -70,9 +107,14 @@ fn name_tests(tests: &[&RelatedTest], quote: impl Fn(&[u8]) -> String) -> Option
 
 /// What a reader must know besides the findings shown, a sentence each.
 pub fn notes(review: &Review) -> Vec<String> {
+    notes_after(review, review.shown().len())
+}
+
+/// As [`notes`], for a format that had room for only `shown` findings.
+pub fn notes_after(review: &Review, shown: usize) -> Vec<String> {
     let mut notes = Vec::new();
-    if review.omitted() > 0 {
-        notes.push(omitted(review.omitted()));
+    if review.findings.len() > shown {
+        notes.push(omitted(review.findings.len() - shown));
     }
     if review.basis.fixes == 0 && review.files > 0 {
         notes.push(format!(

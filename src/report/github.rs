@@ -1,0 +1,47 @@
+//! GitHub Actions annotations: workflow commands, which need no token.
+
+use std::io::{self, Write};
+
+use super::escape::{brief, plain};
+use super::{Links, wording};
+use crate::analysis::Review;
+use crate::findings::Finding;
+
+/// The runner drops a step's warnings after the tenth.
+const MAX_ANNOTATIONS: usize = 10;
+
+/// Writes a warning for each of the best findings, and a notice for all else that a reader must know.
+pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
+    let shown = &review.shown()[..review.shown().len().min(MAX_ANNOTATIONS)];
+    for finding in shown {
+        let lines = match finding.span() {
+            (0, _) => String::new(),
+            (first, last) => format!(",line={first},endLine={last}"),
+        };
+        let (file, title) = (property(&plain(&finding.path)), property(&wording::title(finding)));
+        writeln!(out, "::warning file={file}{lines},title={title}::{}", data(&message(finding, links)))?;
+    }
+    for note in wording::notes_after(review, shown.len()).iter().chain(&wording::skipped(&review.basis)) {
+        writeln!(out, "::notice title=linespots::{}", data(note))?;
+    }
+    writeln!(out, "{}", wording::tally(review))
+}
+
+/// The log shows only the message, so it repeats the title and the place.
+fn message(finding: &Finding, links: Option<&Links>) -> String {
+    format!(
+        "{} ({}).\n- {}\n{}",
+        wording::headline(finding),
+        wording::place(finding, brief),
+        wording::evidence(finding, |fix| wording::citation(fix, links, brief)).join("\n- "),
+        wording::next_step(finding, brief)
+    )
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
