@@ -17,6 +17,7 @@
 pub mod analysis;
 pub mod findings;
 pub mod fixes;
+pub mod forge;
 pub mod model;
 pub mod report;
 pub mod score;

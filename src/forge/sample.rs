@@ -1,0 +1,23 @@
+//! Findings for unit tests.
+
+use crate::findings::{CitedFix, Finding, Kind, Snippet, Touch};
+use crate::model::ObjectId;
+
+/// A hotspot that replaces one line, counted from 1. Each fix's id is its number, repeated.
+pub fn finding(path: &str, line: u32, fixes: &[u8]) -> Finding {
+    let fix = |&number: &u8| CitedFix { id: ObjectId::from_bytes(&[number; 20]), subject: "Fix".to_owned(), time: 0 };
+    Finding {
+        kind: Kind::Hotspot,
+        path: path.into(),
+        old_path: None,
+        touch: Touch::Writes,
+        lines: line - 1..line,
+        old_lines: line - 1..line,
+        score: 1.0,
+        linespots: 1.0,
+        fixes: fixes.iter().map(fix).collect(),
+        days_since_fix: 2,
+        tests: Vec::new(),
+        snippet: Snippet { old: vec![format!("old {line}").into()], new: vec!["new".into()] },
+    }
+}
