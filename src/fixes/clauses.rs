@@ -20,6 +20,12 @@ pub struct Signs<'a> {
     pub has_bug_ticket: bool,
     /// The first word for upkeep that a clause is about.
     pub upkeep: Option<&'a str>,
+    /// Whether the first clause is about upkeep.
+    pub opens_with_upkeep: bool,
+    /// Whether a word occurs that always means upkeep.
+    pub has_chore: bool,
+    /// Whether a clause says under which circumstances it applies.
+    pub has_condition: bool,
     /// The first word for a defect.
     pub defect: Option<&'a str>,
     /// Whether the review is spoken of.
@@ -66,11 +72,15 @@ impl<'a> Signs<'a> {
     fn add(&mut self, mut clause: Clause<'a>) {
         clause.end_noun_phrase();
         let found = clause.signs;
+        let is_first = self.lead.is_none();
         self.lead = self.lead.or(found.lead);
         self.has_review |= found.has_review;
         self.has_ticket |= found.has_ticket;
         self.specifics += found.specifics;
-        if found.upkeep.is_some() && !clause.is_harm_first {
+        let mends_harm = clause.is_harm_first && (found.states_fix || found.lead == Some(Sense::Guard));
+        if found.upkeep.is_some() && !mends_harm {
+            self.opens_with_upkeep |= is_first;
+            self.has_chore |= found.has_chore;
             self.upkeep = self.upkeep.or(found.upkeep);
             return;
         }
@@ -78,6 +88,7 @@ impl<'a> Signs<'a> {
         self.closes_ticket |= only_closes;
         self.states_fix |= found.states_fix && !only_closes;
         self.mentions_fix |= found.mentions_fix;
+        self.has_condition |= found.has_condition;
         self.has_bug_ticket |= found.has_bug_ticket;
         self.has_feature |= found.lead == Some(Sense::Feature);
         self.defect = self.defect.or(found.defect);
@@ -94,13 +105,17 @@ impl<'a> Clause<'a> {
     fn push(&mut self, word: Word<'a>) {
         let before = self.previous.map(|previous| previous.sense);
         let is_verb = self.signs.lead.is_none();
-        if matches!(word.sense, Sense::Place | Sense::When | Sense::Fix | Sense::Trouble | Sense::Ticket | Sense::Harm)
-        {
+        if matches!(
+            word.sense,
+            Sense::Place | Sense::When | Sense::If | Sense::Fix | Sense::Trouble | Sense::Ticket | Sense::Harm
+        ) {
             self.end_noun_phrase();
         }
         let signs = &mut self.signs;
         match word.sense {
             Sense::Fix if before == Some(Sense::Not) => {}
+            // "Remove the workaround".
+            Sense::Fix if signs.lead == Some(Sense::Drop) && before != Some(Sense::Place) => {}
             Sense::Fix if is_verb || before == Some(Sense::Place) => signs.states_fix = true,
             Sense::Fix => signs.mentions_fix = true,
             Sense::Mend if is_verb && is_mending(word.text) => signs.states_fix = true,
@@ -122,14 +137,25 @@ impl<'a> Clause<'a> {
                     signs.harms -= 1;
                 }
             }
-            Sense::Trouble => signs.troubles += 1,
+            Sense::Trouble => {
+                signs.troubles += 1;
+                if before == Some(Sense::Feature) && word.text == "missing" {
+                    signs.lead = Some(Sense::Guard);
+                }
+            }
             Sense::Cause => signs.causes += 1,
             Sense::Chore if !self.is_past_object || !signs.states_fix => {
-                signs.upkeep = signs.upkeep.or(Some(word.text))
+                signs.has_chore = true;
+                signs.upkeep = signs.upkeep.or(Some(word.text));
             }
             Sense::Review => signs.has_review = true,
-            Sense::When => self.is_past_object |= !is_verb,
-            Sense::Other | Sense::Aside | Sense::Feature | Sense::Tidy | Sense::Guard => signs.specifics += 1,
+            Sense::When | Sense::If => {
+                self.is_past_object |= !is_verb;
+                signs.has_condition |= word.sense == Sense::If;
+            }
+            Sense::Other | Sense::Aside | Sense::Feature | Sense::Tidy | Sense::Guard | Sense::Drop => {
+                signs.specifics += 1
+            }
             _ => {}
         }
         if is_verb && !matches!(word.sense, Sense::Filler | Sense::Article | Sense::And | Sense::Place | Sense::Ticket)

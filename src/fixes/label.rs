@@ -95,7 +95,8 @@ fn before_colon(text: &str) -> Parted<'_> {
     let is_label = kind != Kind::Silent
         || (!name.contains(' ') && rest.bytes().next().is_none_or(|next| next.is_ascii_whitespace()));
     match kind {
-        Kind::Fix if kind_of(scope) == Kind::Upkeep => Some((Kind::Upkeep, head, rest)),
+        // Tools have commands called "build", so that scope proves nothing.
+        Kind::Fix if kind_of(scope) == Kind::Upkeep && scope != "build" => Some((Kind::Upkeep, head, rest)),
         _ => is_label.then_some((kind, name, rest)),
     }
 }

@@ -9,6 +9,8 @@ pub struct Merge<'a> {
     pub branch: &'a str,
     /// The pull request's title and description, or nothing.
     pub description: &'a str,
+    /// The body of a merge without a pull request, or nothing.
+    pub notes: &'a str,
     /// Whether a forge merged a pull request.
     pub is_request: bool,
 }
@@ -25,7 +27,7 @@ impl<'a> Merge<'a> {
         }
         let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
         let (subject, body) = (subject.trim_end(), body.trim_start());
-        let request = |branch, description| Some(Self { branch, description, is_request: true });
+        let request = |branch, description| Some(Self { branch, description, notes: "", is_request: true });
         let first_word = |text: &'a str| text.split([' ', ',']).next().unwrap_or_default();
         let between = |text: &'a str, open, close| Some(text.split_once(open)?.1.rsplit_once(close)?.0);
 
@@ -76,7 +78,12 @@ impl<'a> Merge<'a> {
         // GitLab alone quotes the target.
         let is_request = named.contains(" into '") && body.contains("See merge request");
         let has_title = is_request && !body.starts_with("See merge request");
-        Some(Self { branch, description: if has_title { body } else { "" }, is_request })
+        Some(Self {
+            branch,
+            description: if has_title { body } else { "" },
+            notes: if is_request { "" } else { body },
+            is_request,
+        })
     }
 
     /// The pull request's title.

@@ -14,7 +14,7 @@ const SUBJECT_BYTES: usize = 300;
 /// How much of a body is read as prose. What comes later is mostly logs and lists.
 const PROSE_BYTES: usize = 1200;
 /// The points at which hints add up to a fix.
-const ENOUGH: i32 = 4;
+const ENOUGH: i32 = 6;
 
 /// What a message says that its commit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ impl Convention {
         if merge.joins_lines_of_development() {
             return Reading::new(Claim::Upkeep, "merges a main or release branch");
         }
-        let titled = self.read_description(merge.description);
+        let titled = self.read_description(if merge.is_request { merge.description } else { merge.notes });
         if titled.is_fix() || titled.claim == Claim::Upkeep {
             return titled;
         }
@@ -113,7 +113,7 @@ impl Convention {
             return Reading::new(Claim::Upkeep, "a touch-up of another commit");
         }
         if after(subject, "revert").is_some() || subject.starts_with("Reapply \"") {
-            return read_revert(subject, body);
+            return self.read_revert(subject, body);
         }
         let Labelled { kind, label, text } = Labelled::parse(subject);
         match kind {
@@ -127,21 +127,24 @@ impl Convention {
         let says_fix = signs.states_fix
             || signs.mentions_fix
             || (!text.is_ascii() && UNSPACED_FIXES.iter().any(|fix| text.contains(fix)));
-        if signs.has_review && signs.harms == 0 && signs.specifics <= 2 {
+        let is_from_review = signs.has_review && signs.harms == 0;
+        if is_from_review && signs.specifics <= 2 {
             return Reading::new(Claim::Upkeep, "a touch-up after review");
         }
         if let Some(word) = signs.upkeep {
             // An author's own label is overruled only by a subject that says little else.
-            let is_all = if kind == Kind::Fix { signs.specifics <= 2 } else { true };
+            let is_all = signs.opens_with_upkeep && (kind != Kind::Fix || signs.has_chore || signs.specifics <= 1);
             if is_all && !says_fix && signs.harms == 0 {
                 return Reading::quoting(Claim::Upkeep, "upkeep, not a bug fix:", word);
             }
         }
         if kind == Kind::Fix {
-            return Reading::quoting(Claim::DeclaredFix, "labelled", label);
+            let claim = if is_from_review { Claim::VagueFix } else { Claim::DeclaredFix };
+            return Reading::quoting(claim, "labelled", label);
         }
         if says_fix || (signs.closes_ticket && !signs.has_feature) {
             let claim = match signs {
+                _ if is_from_review => Claim::VagueFix,
                 Signs { has_ticket: true, .. } => Claim::DeclaredFix,
                 Signs { specifics: 0, .. } => Claim::VagueFix,
                 _ => Claim::Fix,
@@ -151,6 +154,20 @@ impl Convention {
         self.weigh_hints(&signs, body, subject.ends_with(')'))
     }
 
+    /// Taking a change back mends whatever it broke, unless it was a fix, upkeep or itself a revert.
+    fn read_revert(self, subject: &str, body: &str) -> Reading {
+        let reverted = subject.split_once([' ', ':']).map_or("", |(_, rest)| rest.trim_start_matches([' ', '"']));
+        let why = read_body(body, false);
+        if why.harms + why.wrongs > 0 && why.upkeep.is_none() {
+            return Reading::new(Claim::Fix, "reverts a change that caused a defect");
+        }
+        let is_plain = !self.has_types && !subject.starts_with("Reapply") && after(reverted, "revert").is_none();
+        match is_plain.then(|| self.read_description(reverted).claim) {
+            Some(Claim::Feature | Claim::Unclear) => Reading::new(Claim::VagueFix, "takes back a change of behaviour"),
+            _ => Reading::new(Claim::Upkeep, "a revert that mends nothing"),
+        }
+    }
+
     /// Judges a message whose subject does not say "fix".
     fn weigh_hints(self, subject: &Signs<'_>, body: &str, may_be_squashed: bool) -> Reading {
         if blames_commit(body) {
@@ -158,24 +175,27 @@ impl Convention {
         }
         let is_feature = subject.lead == Some(Sense::Feature) || (subject.closes_ticket && subject.has_feature);
         let body = read_body(body, may_be_squashed);
-        let points = |count: u32, each: i32, most: i32| (count as i32 * each).min(most);
-        let flag = |is_set: bool, points: i32| i32::from(is_set) * points;
-        let in_subject = points(subject.harms, 4, 5)
-            + points(subject.wrongs, 4, 4)
-            + points(subject.rights, 3, 3)
-            + points(subject.troubles, 2, 3)
-            + points(subject.guards, 2, 2)
-            + points(subject.causes, 1, 1);
-        let in_body = flag(body.states_fix, 4).max(flag(body.closes_ticket, 4)).max(flag(body.mentions_fix, 2))
-            + points(body.harms + body.wrongs, 2, 4)
-            + points(body.troubles, 1, 2)
-            + points(body.rights, 1, 1)
-            + points(body.causes, 1, 2);
         let names_bug = (subject.has_bug_ticket || body.has_bug_ticket) && !self.calls_tickets_bugs;
-        let total = in_subject + in_body + flag(names_bug, 2)
-            - flag(is_feature, 3)
-            - flag(subject.lead == Some(Sense::Tidy), 2)
-            - flag(self.has_types, 2);
+        let body_defects = body.harms + body.wrongs;
+        let hints = [
+            (subject.harms + subject.wrongs + subject.rights > 0, 6),
+            (subject.troubles > 0, 3),
+            (subject.guards > 0, 3),
+            (subject.has_condition, 2),
+            (subject.has_ticket || names_bug, 2),
+            (body.states_fix || body.closes_ticket || body.mentions_fix, 4),
+            (body.states_fix || body.closes_ticket, 2),
+            (body_defects > 0, 4),
+            (body_defects > 1, 2),
+            (body.troubles > 0, 3),
+            (body.rights > 0, 2),
+            (body.causes > 0, 2),
+            (body.guards > 0, 1),
+            (is_feature, -3),
+            (subject.lead == Some(Sense::Tidy) || subject.upkeep.is_some(), -2),
+            (self.has_types, -3),
+        ];
+        let total: i32 = hints.iter().map(|&(applies, points)| i32::from(applies) * points).sum();
         if total < ENOUGH {
             return match is_feature {
                 true => Reading::new(Claim::Feature, "adds something new"),
@@ -211,19 +231,6 @@ fn split_subject(message: &str) -> (&str, &str) {
 fn first_of_squashed(message: &str) -> Option<&str> {
     let list = message.strip_prefix("Squashed commit of the following:")?;
     Some(list.rsplit_once("\nDate:")?.1.split_once('\n')?.1)
-}
-
-/// A revert is a fix only if it says what went wrong, outside the subject that it quotes.
-fn read_revert(subject: &str, body: &str) -> Reading {
-    let mut signs = read_body(body, false);
-    if !subject.contains(['"', ':']) {
-        signs.read(subject);
-    }
-    let is_remedy = signs.harms + signs.wrongs > 0 || signs.states_fix || signs.closes_ticket || signs.troubles > 1;
-    match is_remedy && signs.upkeep.is_none() {
-        true => Reading::new(Claim::Fix, "reverts a change that caused a defect"),
-        false => Reading::new(Claim::Upkeep, "a revert"),
-    }
 }
 
 /// Whether a trailer such as `Fixes: 1a2b3c4d ("subject")` names a commit.

@@ -29,6 +29,8 @@ pub enum Sense {
     Feature,
     /// A verb that rearranges.
     Tidy,
+    /// A verb that takes something out.
+    Drop,
     /// Speaks of the review of the change itself.
     Review,
     /// Names a tracker, before a number.
@@ -43,6 +45,8 @@ pub enum Sense {
     Place,
     /// Starts the circumstances, which no longer say what was changed.
     When,
+    /// Starts a condition.
+    If,
     /// An article or the like.
     Article,
     /// Says nothing about what was changed.
@@ -55,20 +59,17 @@ pub enum Sense {
 pub const WORDS: &[(Sense, &str)] = &[
     (
         Sense::Fix,
-        "fix* bugfix* bug+fix bug+fixes bug+fixed bugs+fixed hotfix* quickfix refix workaround* work+around \
+        "fix* bugfix* buglet* bug+fix bug+fixes bug+fixed bugs+fixed hotfix* quickfix refix workaround* work+around \
          works+around worked+around unbreak* behoben corrige corrigido corrigé исправлен исправлена исправлено \
          исправление исправил фикс",
     ),
-    (
-        Sense::Mend,
-        "correct corrects corrected correcting correction* repair* resolve* solve* rectify mend* fixup* plug",
-    ),
+    (Sense::Mend, "correct corrects corrected correcting correction* repair* resolve* solve* rectify mend* fixup plug"),
     (
         Sense::Harm,
         "crash* segfault* segv sigsegv segmentation+fault npe* nullpointer null+pointer null+ptr null+deref \
          null+dereference deadlock* livelock* lockup* hang hangs hung hanging leak* memleak* oops panic panics \
          panicking regression* regressed corrupt* corruption* overflow* underflow* overrun* race races racy \
-         after+free double+free by+one of+bounds infinite+loop infinite+loops endless+loop infinite+recursion \
+         after+free double+free by+one by+1 of+bounds infinite+loop infinite+loops endless+loop infinite+recursion \
          by+zero uninitialized uninitialised vulnerability vulnerabilities cve xss redos data+loss glitch* \
          false+positive false+positives false+negative false+negatives breakage unhandled uncaught",
     ),
@@ -78,25 +79,24 @@ pub const WORDS: &[(Sense, &str)] = &[
         "wrong wrongly incorrect incorrectly broken broke buggy bogus erroneous erroneously mistake* mistakenly \
          accidental accidentally inadvertently improper improperly faulty forgot forgotten messed+up oversight \
          thinko not+work not+working doesn't+work didn't+work can't+work won't+work never+worked mismatch* \
-         miscalculation unintended unintentionally",
+         miscalculation clobber* unintended unintentionally",
     ),
     (
         Sense::Trouble,
         "fail* failure* error* problem* issue issues missing missed invalid exception* stale bad unexpected \
          unexpectedly spurious breaks breaking break null nil undefined stuck lost inconsistent malformed \
-         edge+case corner+case dereference* unable freeze dangling unbalanced twice silently negative",
+         edge+case corner+case dereference* unable freeze dangling unbalanced twice silently negative wasn't non+existing nonexistent non+existent unsafe harmful confused garbage",
     ),
     (Sense::Rightly, "correctly properly proper now+works should+now work+again works+again"),
     (
         Sense::Guard,
         "avoid* prevent* don't dont do+not never ensure* make+sure guard* protect* handle* catch check* restore* \
-         stop honor honour respect preserve reject escape ignore no+longer add+missing added+missing adds+missing \
-         adding+missing",
+         stop honor honour respect preserve reject escape ignore no+longer should+not shouldn't must+not bail",
     ),
     (
         Sense::Cause,
         "cause* otherwise previously without+this lead+to leads+to led+to result+in results+in resulted+in \
-         resulting+in end+up ends+up introduced+in introduced+by shouldn't should+not instead+we reproduce*",
+         resulting+in end+up ends+up introduced+in introduced+by instead+we reported+by reported+that reported+and bisect* symptom* trigger* due+to reproduce*",
     ),
     (
         Sense::Chore,
@@ -107,14 +107,15 @@ pub const WORDS: &[(Sense, &str)] = &[
          change+log release+notes copyright ci travis appveyor circleci jenkins github+actions flaky flakey \
          flakiness flake* testsuite testcase* test+case test+cases unittest* regression+test regression+tests \
          e2e rspec compiler+warning compiler+warnings 80+characters merge+conflict merge+conflicts nit nits \
-         broken+link broken+links dead+link dead+links mypy spotbugs findbugs",
+         broken+link broken+links dead+link dead+links mypy spotbugs findbugs pytest pre+commit stylecheck \
+         speling type+hint type+hints doc+link doc+links",
     ),
     (
         Sense::Aside,
         "test tests testing spec specs doc docs comment comments build builds compile compilation compiling style \
          styles formatting whitespace* white+space spacing warning warnings example examples guide guides tutorial \
-         manual description license licence coverage benchmark* bench makefile conflict conflicts merge rebase \
-         naming deprecation* translation* workflow* badge* changes+entry annotations typing sentence faq",
+         manual description license licence coverage benchmark* bench makefile conflict conflicts rebase \
+         naming deprecation* translation* workflow* badge* changes+entry annotation* typing readability sentence faq",
     ),
     (
         Sense::Feature,
@@ -128,12 +129,14 @@ pub const WORDS: &[(Sense, &str)] = &[
          optimise* speed+up convert* migrate* release prepare split reorganize* restructure* polish* remove+unused \
          removed+unused drop+unused remove+dead improve* mention* explain* note",
     ),
-    (Sense::Review, "review reviews reviewer* feedback suggestion* copilot pr+comments"),
+    (Sense::Drop, "remove* drop* delete* revert* rm undo"),
+    (Sense::Review, "review reviews reviewer* feedback suggestion* copilot pr+comments request+finding"),
     (Sense::Tracker, "pr bz gh bugzilla ticket rdar debbugs"),
     (Sense::Not, "not no doesn't won't cannot can't will+be todo"),
     (Sense::And, "and also plus but"),
-    (Sense::Place, "in for on at to from under across"),
-    (Sense::When, "when while if unless where which that with without after before during because by of so since as"),
+    (Sense::Place, "in for on at to from under across about around"),
+    (Sense::When, "where which that with without because by of so since as"),
+    (Sense::If, "when while if unless until after before during"),
     (Sense::Article, "a an the its their"),
     (
         Sense::Filler,

@@ -145,6 +145,10 @@ impl<'a> Words<'a> {
         let (end, key) = self.letters(start, 0);
         let (found, text) = (entry(key), &self.text[start..end]);
         self.at = end;
+        if start > 0 && self.byte(start - 1) == b'@' {
+            // An annotation or a documentation tag, unless this is an address.
+            return if start > 1 && self.is_letter(start - 2) { self.compound(Sense::Other) } else { Sense::Aside };
+        }
         match self.byte(end) {
             b' ' | b'-' if found.opens_phrase && self.is_letter(end + 1) => {
                 let (phrase_end, phrase_key) = self.letters(end + 1, key);
