@@ -20,8 +20,8 @@ pub struct Signs<'a> {
     pub has_bug_ticket: bool,
     /// The first word for upkeep that a clause is about.
     pub upkeep: Option<&'a str>,
-    /// Whether the first clause is about upkeep.
-    pub opens_with_upkeep: bool,
+    /// Whether the first clause, or one that says "fix", is about upkeep.
+    pub is_about_upkeep: bool,
     /// Whether a word occurs that always means upkeep.
     pub has_chore: bool,
     /// Whether a clause says under which circumstances it applies.
@@ -40,7 +40,7 @@ pub struct Signs<'a> {
     pub troubles: u32,
     /// Words for working as it should.
     pub rights: u32,
-    /// Clauses that start with a guarding verb.
+    /// Guarding verbs that start a clause or give its purpose.
     pub guards: u32,
     /// Words that introduce a consequence.
     pub causes: u32,
@@ -79,7 +79,7 @@ impl<'a> Signs<'a> {
         self.specifics += found.specifics;
         let mends_harm = clause.is_harm_first && (found.states_fix || found.lead == Some(Sense::Guard));
         if found.upkeep.is_some() && !mends_harm {
-            self.opens_with_upkeep |= is_first;
+            self.is_about_upkeep |= is_first || found.states_fix || found.mentions_fix;
             self.has_chore |= found.has_chore;
             self.upkeep = self.upkeep.or(found.upkeep);
             return;
@@ -96,7 +96,7 @@ impl<'a> Signs<'a> {
         self.wrongs += found.wrongs;
         self.troubles += found.troubles;
         self.rights += found.rights;
-        self.guards += u32::from(found.lead == Some(Sense::Guard));
+        self.guards += found.guards + u32::from(found.lead == Some(Sense::Guard));
         self.causes += found.causes;
     }
 }
@@ -118,8 +118,9 @@ impl<'a> Clause<'a> {
             Sense::Fix if signs.lead == Some(Sense::Drop) && before != Some(Sense::Place) => {}
             Sense::Fix if is_verb || before == Some(Sense::Place) => signs.states_fix = true,
             Sense::Fix => signs.mentions_fix = true,
-            Sense::Mend if is_verb && is_mending(word.text) => signs.states_fix = true,
-            Sense::Mend if is_verb => signs.troubles += 1,
+            Sense::Mend if is_verb => signs.states_fix = true,
+            Sense::Trouble | Sense::Wrong if signs.lead == Some(Sense::Solve) => signs.states_fix = true,
+            Sense::Solve if is_verb => signs.troubles += 1,
             Sense::Mend | Sense::Rightly => signs.rights += 1,
             Sense::Harm | Sense::Bug => {
                 self.is_harm_first |= word.sense == Sense::Harm && signs.upkeep.is_none() && !self.is_past_object;
@@ -136,6 +137,8 @@ impl<'a> Clause<'a> {
                     signs.has_bug_ticket = true;
                     signs.harms -= 1;
                 }
+                // "Issue 12" is a ticket and no trouble.
+                signs.troubles -= u32::from(before == Some(Sense::Trouble) && signs.troubles > 0);
             }
             Sense::Trouble => {
                 signs.troubles += 1;
@@ -149,11 +152,17 @@ impl<'a> Clause<'a> {
                 signs.upkeep = signs.upkeep.or(Some(word.text));
             }
             Sense::Review => signs.has_review = true,
+            // The product's own "review page".
+            Sense::Other if before == Some(Sense::Review) => {
+                signs.has_review = false;
+                signs.specifics += 2;
+            }
+            Sense::Guard if self.previous.is_some_and(|previous| previous.text == "to") => signs.guards += 1,
             Sense::When | Sense::If => {
                 self.is_past_object |= !is_verb;
                 signs.has_condition |= word.sense == Sense::If;
             }
-            Sense::Other | Sense::Aside | Sense::Feature | Sense::Tidy | Sense::Guard | Sense::Drop => {
+            Sense::Other | Sense::Aside | Sense::Feature | Sense::Tidy | Sense::Guard | Sense::Drop | Sense::Solve => {
                 signs.specifics += 1
             }
             _ => {}
@@ -170,9 +179,4 @@ impl<'a> Clause<'a> {
             self.signs.upkeep = self.signs.upkeep.or(Some(head.text));
         }
     }
-}
-
-/// Programs resolve names and solve equations too, so those verbs alone prove nothing.
-fn is_mending(verb: &str) -> bool {
-    !verb.get(..4).is_some_and(|stem| ["reso", "solv", "plug"].iter().any(|other| stem.eq_ignore_ascii_case(other)))
 }

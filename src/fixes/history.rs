@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::branches::Branches;
-use super::merge::Merge;
+use super::merge::{Merge, title_of};
 use super::message::{Claim, Convention, Reading};
 use super::references::{References, has_prefix};
-use super::{Corrections, Verdict, title};
+use super::{Corrections, Verdict};
 use crate::model::{Commit, Window};
 
 /// A branch with more commits than this is no single fix.
@@ -28,13 +28,13 @@ pub fn judge(window: &Window, corrections: &Corrections) -> Vec<Verdict> {
     let verdicts = readings.iter_mut().zip(&rulings).enumerate().map(verdict).collect();
 
     let branches = Branches::of(window);
-    let titles: Vec<_> = commits.iter().map(title).collect();
+    let titles: Vec<_> = commits.iter().zip(&merges).map(|(commit, &merge)| title_of(commit, merge)).collect();
     let references = References::of(window, &titles, &branches.parents_first);
     let mut history = History { commits, merges, readings, rulings, branches, verdicts };
     history.drop_touch_ups();
-    history.count_requests_once();
+    let contents = history.count_requests_once();
     let undone_by = history.find_undone(&references);
-    history.apply_reverts(&references, &undone_by);
+    history.apply_reverts(&references, &undone_by, &contents);
     history.count_copies_once(&references, &undone_by);
     history.verdicts
 }
@@ -129,7 +129,7 @@ impl History<'_> {
         }
     }
 
-    fn count_requests_once(&mut self) {
+    fn count_requests_once(&mut self) -> Vec<Contents> {
         let mut contents = vec![Contents::default(); self.commits.len()];
         for nth in 0..self.commits.len() {
             let position = self.branches.parents_first[nth];
@@ -157,6 +157,7 @@ impl History<'_> {
                 outer.fix = outer.fix.or(own.fix).or(is_fix.then_some(position));
             }
         }
+        contents
     }
 
     /// For each commit, the revert that undoes it or its whole branch and is not itself undone.
@@ -169,16 +170,30 @@ impl History<'_> {
                 references.reverts[position].iter().for_each(|&target| undone_by[target] = Some(position));
             }
         }
+        // A merge is undone too once every commit of its branch is.
+        let mut survives = vec![false; self.commits.len()];
+        let mut last_revert = vec![None; self.commits.len()];
+        for &position in &self.branches.parents_first {
+            if !survives[position] {
+                undone_by[position] = undone_by[position].or(last_revert[position]);
+            }
+            if let Some(merge) = self.branches.merged_by[position] {
+                survives[merge] |= undone_by[position].is_none();
+                last_revert[merge] = undone_by[position];
+            }
+        }
         undone_by
     }
 
-    fn apply_reverts(&mut self, references: &References, undone_by: &[Option<usize>]) {
+    fn apply_reverts(&mut self, references: &References, undone_by: &[Option<usize>], contents: &[Contents]) {
         for nth in 0..self.commits.len() {
             let position = self.branches.parents_first[nth];
             let Some(&target) = references.reverts[position].first() else { continue };
-            if self.rulings[position] == Some(Ruling::AddedPattern) && self.counts(target) {
-                // The pattern found the subject that the revert quotes.
-                self.reject(position, "a revert");
+            let related = [Some(target), contents[target].fix, self.branches.merged_by[target]];
+            let ended = related.into_iter().flatten().find(|&fix| self.counts(fix));
+            // Only a revert that names a defect of its own is a fix as well as the end of one.
+            if let Some(fix) = ended.filter(|_| self.readings[position].claim != Claim::Fix) {
+                self.reject(position, format!("reverts the fix {}", self.short(fix)));
             }
             let restored = references.reverts[target].first().filter(|&&fix| self.counts(fix));
             if let Some(&fix) = restored.filter(|&&fix| undone_by[fix].is_none() && self.is_open(position)) {

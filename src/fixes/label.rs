@@ -108,7 +108,9 @@ fn kind_of(label: &str) -> Kind {
     let length = lower.iter_mut().zip(first).map(|(slot, byte)| *slot = byte.to_ascii_lowercase()).count();
     match &lower[..length] {
         b"fix" | b"fixes" | b"fixed" | b"bug" | b"bugfix" | b"bug fix" | b"bug-fix" | b"hotfix" | b"regr" => Kind::Fix,
-        b"feat" | b"feature" | b"enh" | b"enhancement" | b"add" | b"added" | b"new" | b"imp" => Kind::Feature,
+        b"feat" | b"feature" | b"enh" | b"enhancement" | b"add" | b"added" | b"new" | b"imp" | b"breaking change" => {
+            Kind::Feature
+        }
         b"chore" | b"chores" | b"docs" | b"doc" | b"documentation" | b"readme" | b"changelog" | b"test" | b"tests"
         | b"testsuite" | b"selftests" | b"tst" | b"e2e" | b"ci" | b"travis" | b"build" | b"bld" | b"refactor"
         | b"refactoring" | b"ref" | b"cleanup" | b"cln" | b"maint" | b"mnt" | b"sty" | b"lint" | b"typo" | b"deps"

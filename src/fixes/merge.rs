@@ -1,6 +1,7 @@
 //! Reads the messages that git and the forges write for merges.
 
 use super::words::after;
+use crate::model::Commit;
 
 /// What a merge's message tells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,11 +87,6 @@ impl<'a> Merge<'a> {
         })
     }
 
-    /// The pull request's title.
-    pub fn title(&self) -> Option<&'a str> {
-        self.description.lines().next().map(str::trim).filter(|title| !title.is_empty())
-    }
-
     /// Whether it brings in a main or release branch, and so no single piece of work.
     pub fn joins_lines_of_development(&self) -> bool {
         let name = self.branch.rsplit('/').next().unwrap_or_default();
@@ -101,4 +97,10 @@ impl<'a> Merge<'a> {
         // People send pull requests from their fork's main branch.
         !self.is_request && (is_main || is_release || (is_version && !self.branch.contains("fix")))
     }
+}
+
+/// The title of the pull request that a commit merges, or else its subject.
+pub fn title_of<'a>(commit: &'a Commit, merge: Option<Merge<'a>>) -> &'a str {
+    let title = merge.and_then(|merge| merge.description.lines().next()).map(str::trim);
+    title.filter(|title| !title.is_empty()).unwrap_or_else(|| commit.subject())
 }

@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
+use super::body::{Fixed, fixes_trailer, read_body};
 use super::clauses::Signs;
 use super::label::{Kind, Labelled};
 use super::merge::Merge;
+use super::references::without_request_number;
 use super::vocabulary::{Sense, UNSPACED_FIXES};
 use super::words::{after, clip};
 use crate::model::Window;
 
 /// How much of a subject is read.
 const SUBJECT_BYTES: usize = 300;
-/// How much of a body is read as prose. What comes later is mostly logs and lists.
-const PROSE_BYTES: usize = 1200;
 /// The points at which hints add up to a fix.
 const ENOUGH: i32 = 6;
 
@@ -99,7 +99,7 @@ impl Convention {
         if signs.lead == Some(Sense::Feature) || name.starts_with("feat ") {
             Reading::new(Claim::Feature, "merges a feature branch")
         } else if titled.claim == Claim::Unclear
-            && (signs.states_fix || signs.mentions_fix || signs.closes_ticket || signs.lead == Some(Sense::Bug))
+            && (signs.states_fix || signs.mentions_fix || signs.closes_ticket || signs.harms > 0)
         {
             Reading::new(Claim::Fix, "the branch is named as a fix")
         } else {
@@ -115,7 +115,7 @@ impl Convention {
         if after(subject, "revert").is_some() || subject.starts_with("Reapply \"") {
             return self.read_revert(subject, body);
         }
-        let Labelled { kind, label, text } = Labelled::parse(subject);
+        let Labelled { kind, label, text } = Labelled::parse(without_request_number(subject));
         match kind {
             Kind::Feature => return Reading::quoting(Claim::Feature, "labelled", label),
             Kind::Upkeep => return Reading::quoting(Claim::Upkeep, "labelled", label),
@@ -133,7 +133,7 @@ impl Convention {
         }
         if let Some(word) = signs.upkeep {
             // An author's own label is overruled only by a subject that says little else.
-            let is_all = signs.opens_with_upkeep && (kind != Kind::Fix || signs.has_chore || signs.specifics <= 1);
+            let is_all = signs.is_about_upkeep && (kind != Kind::Fix || signs.has_chore || signs.specifics <= 1);
             if is_all && !says_fix && signs.harms == 0 {
                 return Reading::quoting(Claim::Upkeep, "upkeep, not a bug fix:", word);
             }
@@ -142,7 +142,7 @@ impl Convention {
             let claim = if is_from_review { Claim::VagueFix } else { Claim::DeclaredFix };
             return Reading::quoting(claim, "labelled", label);
         }
-        if says_fix || (signs.closes_ticket && !signs.has_feature) {
+        if says_fix || (signs.closes_ticket && !signs.has_feature && signs.lead != Some(Sense::Tidy)) {
             let claim = match signs {
                 _ if is_from_review => Claim::VagueFix,
                 Signs { has_ticket: true, .. } => Claim::DeclaredFix,
@@ -170,28 +170,33 @@ impl Convention {
 
     /// Judges a message whose subject does not say "fix".
     fn weigh_hints(self, subject: &Signs<'_>, body: &str, may_be_squashed: bool) -> Reading {
-        if blames_commit(body) {
+        let trailer = fixes_trailer(body);
+        if trailer == Some(Fixed::Commit) {
             return Reading::new(Claim::DeclaredFix, "a \"Fixes:\" trailer names the faulty commit");
         }
         let is_feature = subject.lead == Some(Sense::Feature) || (subject.closes_ticket && subject.has_feature);
-        let body = read_body(body, may_be_squashed);
+        let mut body = read_body(body, may_be_squashed);
+        body.closes_ticket |= trailer == Some(Fixed::Issue);
         let names_bug = (subject.has_bug_ticket || body.has_bug_ticket) && !self.calls_tickets_bugs;
         let body_defects = body.harms + body.wrongs;
         let hints = [
             (subject.harms + subject.wrongs + subject.rights > 0, 6),
             (subject.troubles > 0, 3),
+            (subject.troubles > 1, 1),
             (subject.guards > 0, 3),
             (subject.has_condition, 2),
+            (subject.has_condition && subject.guards > 0, 1),
             (subject.has_ticket || names_bug, 2),
             (body.states_fix || body.closes_ticket || body.mentions_fix, 4),
             (body.states_fix || body.closes_ticket, 2),
-            (body_defects > 0, 4),
-            (body_defects > 1, 2),
+            (body_defects > 0, 5),
+            (body_defects > 1, 1),
             (body.troubles > 0, 3),
             (body.rights > 0, 2),
             (body.causes > 0, 2),
+            (body.causes > 1, 1),
             (body.guards > 0, 1),
-            (is_feature, -3),
+            (is_feature, -4),
             (subject.lead == Some(Sense::Tidy) || subject.upkeep.is_some(), -2),
             (self.has_types, -3),
         ];
@@ -231,42 +236,4 @@ fn split_subject(message: &str) -> (&str, &str) {
 fn first_of_squashed(message: &str) -> Option<&str> {
     let list = message.strip_prefix("Squashed commit of the following:")?;
     Some(list.rsplit_once("\nDate:")?.1.split_once('\n')?.1)
-}
-
-/// Whether a trailer such as `Fixes: 1a2b3c4d ("subject")` names a commit.
-fn blames_commit(body: &str) -> bool {
-    memchr::memchr_iter(b'F', body.as_bytes()).filter(|&at| at == 0 || body.as_bytes()[at - 1] == b'\n').any(|at| {
-        let Some(value) = body[at..].strip_prefix("Fixes: ") else { return false };
-        let id = &value[..value.bytes().take_while(u8::is_ascii_hexdigit).count()];
-        id.len() >= 7 && (id.len() >= 12 || !id.bytes().all(|byte| byte.is_ascii_digit()))
-    })
-}
-
-/// Reads a body paragraph by paragraph, leaving out trailers, templates and the later items of a squashed list.
-fn read_body(body: &str, may_be_squashed: bool) -> Signs<'_> {
-    let body = clip(body.trim_start(), PROSE_BYTES);
-    let is_list = may_be_squashed && body.starts_with("* ");
-    let mut signs = Signs::default();
-    let (mut start, mut end) = (0, 0);
-    for line in body.split_inclusive('\n') {
-        if is_list && end > 0 && line.starts_with("* ") {
-            break;
-        }
-        let text = line.trim();
-        let is_skipped =
-            text.is_empty() || text.starts_with(['[', '|', '>']) || text.starts_with("- [ ]") || is_signature(text);
-        if is_skipped || text.starts_with(|first: char| first.is_ascii_uppercase()) {
-            signs.read(&body[start..end]);
-            start = if is_skipped { end + line.len() } else { end };
-        }
-        end += line.len();
-    }
-    signs.read(&body[start..end]);
-    signs
-}
-
-/// Whether a line is a trailer with a hyphenated key, such as `Signed-off-by:`, that names no bug.
-fn is_signature(line: &str) -> bool {
-    let length = line.bytes().take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'-').count();
-    line[length..].starts_with(':') && line[..length].contains('-') && !line[..length].ends_with("-Bug")
 }

@@ -1,5 +1,6 @@
 //! Which commits are fixes, going by their messages and the shape of the history.
 
+mod body;
 mod branches;
 mod clauses;
 mod history;
@@ -7,6 +8,8 @@ mod label;
 mod merge;
 mod message;
 mod references;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 mod words;
 
@@ -74,5 +77,5 @@ pub fn judge(window: &Window, detection: &Detection) -> Vec<Verdict> {
 
 /// The line of a message that best says what the commit did: its subject, or a merged pull request's title.
 pub fn title(commit: &Commit) -> &str {
-    merge::Merge::parse(&commit.message).and_then(|merge| merge.title()).unwrap_or_else(|| commit.subject())
+    merge::title_of(commit, merge::Merge::parse(&commit.message))
 }

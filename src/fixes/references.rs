@@ -107,7 +107,7 @@ fn reverted_title(title: &str) -> Option<&str> {
 }
 
 /// A title without the ` (#12)` that a forge adds when it squashes.
-fn without_request_number(title: &str) -> &str {
+pub fn without_request_number(title: &str) -> &str {
     let numbered = title.strip_suffix(')').map(|title| title.trim_end_matches(|c: char| c.is_ascii_digit()));
     numbered.and_then(|title| title.strip_suffix(" (#")).unwrap_or(title)
 }

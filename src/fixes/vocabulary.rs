@@ -7,6 +7,8 @@ pub enum Sense {
     Fix,
     /// Says so only as the verb of its clause: "correct the offset", but not "the correct offset".
     Mend,
+    /// A verb that mends only if a problem follows, since programs resolve names too.
+    Solve,
     /// A program's misbehaviour.
     Harm,
     /// "Bug", which some projects call every ticket.
@@ -25,6 +27,8 @@ pub enum Sense {
     Chore,
     /// Upkeep only at the end of a noun phrase: "fix the comment", but not "fix comment parsing".
     Aside,
+    /// As `Aside`, unless a noun qualifies it: "fix formatting", but not "fix date formatting".
+    Surface,
     /// A verb that brings something new.
     Feature,
     /// A verb that rearranges.
@@ -51,6 +55,8 @@ pub enum Sense {
     Article,
     /// Says nothing about what was changed.
     Filler,
+    /// A technical term whose first word would mislead.
+    Term,
     /// Any other word.
     Other,
 }
@@ -59,48 +65,57 @@ pub enum Sense {
 pub const WORDS: &[(Sense, &str)] = &[
     (
         Sense::Fix,
-        "fix* bugfix* buglet* bug+fix bug+fixes bug+fixed bugs+fixed hotfix* quickfix refix workaround* work+around \
+        "fix* bugfix* bug+fix bug+fixes bug+fixed bugs+fixed hot+fix hotfix* quickfix refix workaround* work+around \
          works+around worked+around unbreak* behoben corrige corrigido corrigé исправлен исправлена исправлено \
          исправление исправил фикс",
     ),
-    (Sense::Mend, "correct corrects corrected correcting correction* repair* resolve* solve* rectify mend* fixup plug"),
+    (Sense::Mend, "correct corrects corrected correcting correction* repair* solved rectify mend* fixup fixups"),
+    (Sense::Solve, "resolve* solve solves solving address addresses addressed addressing cure* plug"),
     (
         Sense::Harm,
         "crash* segfault* segv sigsegv segmentation+fault npe* nullpointer null+pointer null+ptr null+deref \
-         null+dereference deadlock* livelock* lockup* hang hangs hung hanging leak* memleak* oops panic panics \
+         null+dereference deadlock* livelock* lockup* hang hangs hung hanging leak* memleak* oops panics \
          panicking regression* regressed corrupt* corruption* overflow* underflow* overrun* race races racy \
          after+free double+free by+one by+1 of+bounds infinite+loop infinite+loops endless+loop infinite+recursion \
          by+zero uninitialized uninitialised vulnerability vulnerabilities cve xss redos data+loss glitch* \
-         false+positive false+positives false+negative false+negatives breakage unhandled uncaught",
+         false+positive false+positives false+negative false+negatives breakage unhandled uncaught core+dump coredump bsod freezes \
+         assertion+failure null+check null+checks sql+injection kmemleak toctou",
     ),
-    (Sense::Bug, "bug bugs defect*"),
+    (Sense::Bug, "bug bugs buglet* defect*"),
     (
         Sense::Wrong,
         "wrong wrongly incorrect incorrectly broken broke buggy bogus erroneous erroneously mistake* mistakenly \
          accidental accidentally inadvertently improper improperly faulty forgot forgotten messed+up oversight \
          thinko not+work not+working doesn't+work didn't+work can't+work won't+work never+worked mismatch* \
-         miscalculation clobber* unintended unintentionally",
+         miscalculation clobber* unintended unintentionally not+properly not+correctly stopped+working stops+working \
+         never+called misplaced inverted screwed+up",
     ),
     (
         Sense::Trouble,
         "fail* failure* error* problem* issue issues missing missed invalid exception* stale bad unexpected \
          unexpectedly spurious breaks breaking break null nil undefined stuck lost inconsistent malformed \
-         edge+case corner+case dereference* unable freeze dangling unbalanced twice silently negative wasn't non+existing nonexistent non+existent unsafe harmful confused garbage",
+         edge+case corner+case dereference* unable freeze dangling unbalanced twice silently wasn't non+existing nonexistent non+existent harmful garbage \
+         panic too+early too+late too+soon too+long too+short too+small too+big too+large too+many too+wide \
+         lose loses losing flicker* complain* misbehave* unreliable unstable instability illegal hazard truncated \
+         overwritten not+found not+set not+being not+always was+not were+not weren't didn't did+not thrown dies \
+         ignored",
     ),
     (Sense::Rightly, "correctly properly proper now+works should+now work+again works+again"),
     (
         Sense::Guard,
         "avoid* prevent* don't dont do+not never ensure* make+sure guard* protect* handle* catch check* restore* \
-         stop honor honour respect preserve reject escape ignore no+longer should+not shouldn't must+not bail",
+         stop honor honour respect preserve reject escape ignore no+longer should+not shouldn't must+not bail disallow* treat tolerate sanitize* \
+         propagate account+for fall+back initialize initialise reset unlock free",
     ),
     (
         Sense::Cause,
         "cause* otherwise previously without+this lead+to leads+to led+to result+in results+in resulted+in \
-         resulting+in end+up ends+up introduced+in introduced+by instead+we reported+by reported+that reported+and bisect* symptom* trigger* due+to reproduce*",
+         resulting+in end+up ends+up introduced+in introduced+by instead+we reported+by reported+that reported+and bisect* symptom* trigger* due+to \
+         leading+to was+being were+being supposed+to can't occur* happen* turns+out reproduce*",
     ),
     (
         Sense::Chore,
-        "typo* tpyo spelling misspelling* misspelled misspelt grammar grammatical wording punctuation lint* linter* \
+        "typo* tpyo line+endings spelling misspelling* misspelled misspelt grammar grammatical wording punctuation lint* linter* \
          eslint jshint jslint tslint pylint flake8 pep8 rubocop clippy rustfmt gofmt fmt prettier checkstyle \
          checkpatch sparse+warning sparse+warnings coding+style code+style codestyle cosmetic indentation indent \
          javadoc* jsdoc* rdoc rustdoc docstring* docblock* kerneldoc doxygen documentation readme changelog* \
@@ -108,14 +123,19 @@ pub const WORDS: &[(Sense, &str)] = &[
          flakiness flake* testsuite testcase* test+case test+cases unittest* regression+test regression+tests \
          e2e rspec compiler+warning compiler+warnings 80+characters merge+conflict merge+conflicts nit nits \
          broken+link broken+links dead+link dead+links mypy spotbugs findbugs pytest pre+commit stylecheck \
+         code+formatting type+annotation type+annotations trailing+whitespace \
          speling type+hint type+hints doc+link doc+links",
     ),
     (
         Sense::Aside,
-        "test tests testing spec specs doc docs comment comments build builds compile compilation compiling style \
-         styles formatting whitespace* white+space spacing warning warnings example examples guide guides tutorial \
-         manual description license licence coverage benchmark* bench makefile conflict conflicts rebase \
-         naming deprecation* translation* workflow* badge* changes+entry annotation* typing readability sentence faq",
+        "test tests testing spec specs doc docs comment comments build builds compile compilation compiling warning \
+         warnings example examples guide guides tutorial license licence coverage benchmark* bench makefile rebase \
+         deprecation* changes+entry readability sentence faq",
+    ),
+    (
+        Sense::Surface,
+        "style styles formatting whitespace* white+space spacing manual description conflict conflicts naming \
+         translation* workflow* badge* annotation* typing",
     ),
     (
         Sense::Feature,
@@ -127,16 +147,23 @@ pub const WORDS: &[(Sense, &str)] = &[
         "refactor* rename* cleanup* clean* clean+up tidy simplify simplified simplifies move* extract* bump* \
          upgrade* update* document documents documented clarify reword* reformat* format deprecate* optimize* \
          optimise* speed+up convert* migrate* release prepare split reorganize* restructure* polish* remove+unused \
-         removed+unused drop+unused remove+dead improve* mention* explain* note",
+         removed+unused drop+unused remove+dead improve* unify consolidate* mention* explain* note",
     ),
     (Sense::Drop, "remove* drop* delete* revert* rm undo"),
     (Sense::Review, "review reviews reviewer* feedback suggestion* copilot pr+comments request+finding"),
     (Sense::Tracker, "pr bz gh bugzilla ticket rdar debbugs"),
-    (Sense::Not, "not no doesn't won't cannot can't will+be todo"),
+    (Sense::Not, "not no doesn't won't cannot will+be todo"),
     (Sense::And, "and also plus but"),
     (Sense::Place, "in for on at to from under across about around"),
     (Sense::When, "where which that with without because by of so since as"),
     (Sense::If, "when while if unless until after before during"),
+    (
+        Sense::Term,
+        "error+message error+messages error+code error+codes error+page error+type error+types error+reporting \
+         bug+report bug+reports bug+tracker issue+tracker issue+template crash+report crash+reports crash+reporting \
+         crash+dump leak+detection leak+detector race+detector overflow+menu exception+class line+break line+breaks \
+         breaking+change breaking+changes",
+    ),
     (Sense::Article, "a an the its their"),
     (
         Sense::Filler,
@@ -145,7 +172,7 @@ pub const WORDS: &[(Sense, &str)] = &[
     ),
 ];
 
-/// Words after which "fixed" is an adjective.
+/// Words before which "fixed" is an adjective, if another noun follows.
 pub const FIXED_THINGS: &[&str] = &["size", "width", "length", "point", "height", "rate", "number", "set", "array"];
 
 /// "Fix" in scripts that put no spaces between words.

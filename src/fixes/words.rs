@@ -66,6 +66,8 @@ static IS_LETTER: [bool; 256] = {
         table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
         byte += 1;
     }
+    // In UTF-8 these start punctuation, symbols and emoji.
+    (table[0xe2], table[0xef], table[0xf0]) = (false, false, false);
     table
 };
 
@@ -73,13 +75,14 @@ static IS_LETTER: [bool; 256] = {
 pub struct Words<'a> {
     text: &'a str,
     at: usize,
+    /// The sense of the word before, or `And` at the start of a clause.
     previous: Sense,
 }
 
 impl<'a> Words<'a> {
     /// Starts at the text's beginning.
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, previous: Sense::Other }
+        Self { text, at: 0, previous: Sense::And }
     }
 
     fn byte(&self, at: usize) -> u8 {
@@ -105,10 +108,12 @@ impl<'a> Words<'a> {
         while !self.is_letter(self.at) {
             match *self.text.as_bytes().get(self.at)? {
                 b'.' | b',' | b';' | b'!' | b'+' | b'&' => is_break |= self.byte(self.at + 1).is_ascii_whitespace(),
-                b'(' | b'[' | b']' | b'*' => is_break = true,
+                b'(' => is_break |= self.at == 0 || !self.is_letter(self.at - 1),
+                b'[' | b']' | b'*' => is_break = true,
                 b':' => is_break |= !matches!(self.previous, Sense::Fix | Sense::Bug | Sense::Tracker),
                 b'-' => is_break |= self.byte(self.at + 1) == b' ',
                 b'`' => break,
+                0x80.. => self.at = self.text.ceil_char_boundary(self.at + 1) - 1,
                 _ => {}
             }
             self.at += 1;
@@ -155,27 +160,32 @@ impl<'a> Words<'a> {
                 let sense = entry(phrase_key).sense;
                 if sense != Sense::Other {
                     self.at = phrase_end;
-                    return sense;
+                    return if sense == Sense::Term { Sense::Other } else { sense };
                 }
             }
             b'.' | b'/' if self.is_letter(end + 1) => return self.compound(found.sense),
             b':' if matches!(self.byte(end + 1), b':' | b'/') => return self.compound(found.sense),
             b'(' if found.sense != Sense::Fix => return Sense::Other,
+            b'=' if !self.byte(end + 1).is_ascii_digit() => return Sense::Other,
             _ => {}
         }
         match found.sense {
             Sense::Other => self.unknown_word(start, text),
             Sense::Fix if text.eq_ignore_ascii_case("fixed") && self.is_fixed_an_adjective(start) => Sense::Other,
+            Sense::Surface if self.previous == Sense::Other => Sense::Other,
+            Sense::Surface => Sense::Aside,
             sense => sense,
         }
     }
 
     fn is_fixed_an_adjective(&self, start: usize) -> bool {
         let is_hyphenated = self.byte(self.at) == b'-' || (start > 0 && self.byte(start - 1) == b'-');
-        let next = || self.text.get(self.at + 1..self.letters(self.at + 1, 0).0).unwrap_or_default();
+        let end = self.letters(self.at + 1, 0).0;
+        let next = self.text.get(self.at + 1..end).unwrap_or_default();
+        let is_noun_after = self.is_letter(end + 1) && entry(self.letters(end + 1, 0).1).sense == Sense::Other;
         is_hyphenated
             || matches!(self.previous, Sense::Article | Sense::Place | Sense::When | Sense::Feature)
-            || FIXED_THINGS.iter().any(|thing| next().eq_ignore_ascii_case(thing))
+            || (is_noun_after && FIXED_THINGS.iter().any(|thing| next.eq_ignore_ascii_case(thing)))
     }
 
     fn unknown_word(&self, start: usize, text: &str) -> Sense {
@@ -204,7 +214,7 @@ impl<'a> Iterator for Words<'a> {
     fn next(&mut self) -> Option<Word<'a>> {
         let follows_break = self.skip_gap()?;
         if follows_break {
-            self.previous = Sense::Other;
+            self.previous = Sense::And;
         }
         let start = self.at;
         let sense = if self.byte(start) == b'`' { self.quoted_code() } else { self.plain_word() };

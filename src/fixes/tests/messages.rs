@@ -1,0 +1,183 @@
+//! Messages on their own.
+
+use super::Graph;
+use crate::fixes::title;
+
+#[track_caller]
+fn assert_all(are_fixes: bool, messages: &[&str]) {
+    let judged = messages.iter().map(|message| (message, Graph::line(&[message]).verdict(0)));
+    let wrong: Vec<_> = judged.filter(|(_, verdict)| verdict.counts_as.is_some() != are_fixes).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn labels_mark_fixes() {
+    assert_all(
+        true,
+        &[
+            "fix: keep the query",
+            "fix(router)!: keep the query",
+            "FIX: keep the query",
+            "BUG: lost query",
+            "[FIX] router: keep the query",
+            "🐛 Keep the query",
+            ":bug: Keep the query",
+            "WEB-12 fix the redirect",
+            "net: router: fix the redirect",
+            "fix(parser): handle comments",
+            "fix(build): keep the output folder",
+            "\u{feff}fix: keep the query\r\n\r\nIt was dropped.\r\n",
+        ],
+    );
+}
+
+#[test]
+fn other_labels_outrank_the_text() {
+    assert_all(
+        false,
+        &[
+            "feat: add themes\n\nFixes #12",
+            "refactor(router): split the table\n\nfixes #12",
+            "chore: fix the release script",
+            "docs: fix the wrong port",
+            "[ci] fix the cache key",
+            "ENH: allow lists, fixes #3",
+            "✨ Themes\n\nFixes #12",
+            "fix(docs): name the right port",
+        ],
+    );
+}
+
+#[test]
+fn free_text_marks_fixes() {
+    assert_all(
+        true,
+        &[
+            "Fix double decode of params",
+            "Fixed #12 -- Kept the query on redirect",
+            "Router fixes for empty paths",
+            "Correct the offset of the last page",
+            "Resolve the problem with empty paths",
+            "Fixed width of the sidebar",
+            "Fix—at last—the redirect",
+            "Avoid a deadlock on shutdown",
+            "Use-after-free in the pool",
+            "Don't retry when the body was consumed",
+            "Close the socket properly",
+            "Fix the redirect and add tests",
+            "Fix typo and fix the redirect",
+            "Fix comment parsing",
+            "Fix date formatting",
+            "Fix crash in the linter",
+            "Fix the exit code when running tests",
+            "Fix the review page",
+            "Take the lock earlier\n\nTwo writers could race and corrupt the index.",
+            "Take the lock earlier\n\nFixes #12",
+            "Take the lock earlier\n\nFixes: 1a2b3c4d5e6f (\"Add the index\")",
+            "修复重定向",
+        ],
+    );
+}
+
+#[test]
+fn lookalike_words_are_no_fixes() {
+    assert_all(
+        false,
+        &[
+            "Strip the prefix",
+            "New fixture for users",
+            "Suffix the names",
+            "Debug output for the pool",
+            "Use fixed-width columns",
+            "Fixed size buffers for the pool",
+            "Switch to a fixed seed",
+            "Call `fix` from the menu",
+            "Rename fix_path to mend_path",
+            "Resolve names lazily",
+            "Use the cache to resolve names",
+            "Send crash reports",
+            "Remove the workaround for old kernels",
+            "Show the error count (#12)",
+            "Add themes\n\nFixes #12",
+            "Fixed #12 -- Added themes",
+            "Add themes\n\n- [ ] Bug fix\n- [x] Feature",
+            "",
+        ],
+    );
+}
+
+#[test]
+fn upkeep_is_no_fix() {
+    assert_all(
+        false,
+        &[
+            "fix typo",
+            "Fix lint",
+            "fix: typo in the router's help",
+            "Fix a few typos in the router",
+            "Fix formatting",
+            "Fix the wrong comment",
+            "Fix the link in README.md",
+            "Fix failing tests on Windows",
+            "Fix RouterTest",
+            "Fix the build",
+            "Fix CI",
+            "Fix compiler warnings",
+            "Style fixes",
+            "Add a regression test for the crash",
+            "fixup! Fix the redirect",
+            "fix: address review comments",
+        ],
+    );
+}
+
+#[test]
+fn a_squashed_list_is_judged_by_its_title_and_first_commit() {
+    let by_git = |first: &str, second: &str| {
+        format!(
+            "Squashed commit of the following:\n\ncommit b\nDate: Tue\n\n    {second}\n\ncommit a\nDate: Mon\n\n    {first}\n"
+        )
+    };
+    assert_all(true, &["Redirects (#4)\n\n* Fix the lost query\n\n* Rename", &by_git("Fix the redirect", "Rename")]);
+    assert_all(false, &["Themes (#4)\n\n* Dark theme\n\n* Fix the colours", &by_git("Add themes", "Fix the colours")]);
+}
+
+#[test]
+fn a_convention_changes_what_a_message_means() {
+    for message in ["perf: fix the slow lookup", "Don't retry when the body was consumed"] {
+        assert_eq!(Graph::line(&["net: add a", "Fix b", "net: add c", message]).fixes(), [1, 3]);
+        assert_eq!(Graph::line(&["feat: a", "fix: b", "chore: c", message]).fixes(), [1]);
+    }
+    let message = "Bug 99 - Keep the query\n\nThe redirect lost it, which caused a second request.";
+    assert_eq!(Graph::line(&[message]).fixes(), [0]);
+    assert_all(false, &["Bug 99 - Add themes"]);
+}
+
+#[test]
+fn the_title_of_a_merge_is_the_pull_request_s() {
+    for message in [
+        "Merge pull request #1 from fork/topic\n\nFix the redirect\n\nDetails.",
+        "Merge branch 'topic' into 'main'\n\nFix the redirect\n\nSee merge request group/project!1",
+        "Merge pull request 'Fix the redirect' (#1) from topic into main",
+        "Merged in topic (pull request #1)\n\nFix the redirect",
+        "Merged PR 1: Fix the redirect",
+        "Auto merge of #1 - fork:topic, r=team\n\nFix the redirect",
+        "Merge #1\n\n1: Fix the redirect r=team a=fork\n\nDetails.",
+        "Merge \"Fix the redirect\" into main",
+    ] {
+        let mut graph = Graph::line(&["Start"]);
+        let merge = graph.merge(message, &["Keep the query"]);
+        assert_eq!(title(&graph.window().commits[0]), "Fix the redirect", "{message}");
+        assert_eq!(graph.fixes(), [merge], "{message}");
+    }
+    for message in ["Merge branch 'topic'", "Merge pull request #1 from fork/topic", "Merge the two tables"] {
+        assert_eq!(title(&Graph::line(&[message]).window().commits[0]), message);
+    }
+}
+
+#[test]
+fn a_trailer_is_found_after_a_huge_body() {
+    let filler = "é word ".repeat(200_000);
+    assert_all(true, &[&format!("Take the lock\n\n{filler}\nFixes: 1a2b3c4d5e6f")]);
+    assert_all(false, &[&filler]);
+}
