@@ -50,8 +50,9 @@ pub fn read_body(body: &str, may_be_squashed: bool) -> Signs<'_> {
     signs
 }
 
-/// Whether a line is a trailer with a hyphenated key, such as `Signed-off-by:`, that names no bug.
+/// Whether a line is a trailer with a hyphenated key, such as `Signed-off-by:`, that tells of no bug or report.
 fn is_signature(line: &str) -> bool {
     let length = line.bytes().take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'-').count();
-    line[length..].starts_with(':') && line[..length].contains('-') && !line[..length].ends_with("-Bug")
+    let key = &line[..length];
+    line[length..].starts_with(':') && key.contains('-') && !key.ends_with("-Bug") && !key.starts_with("Reported")
 }

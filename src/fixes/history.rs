@@ -194,6 +194,8 @@ impl History<'_> {
             // Only a revert that names a defect of its own is a fix as well as the end of one.
             if let Some(fix) = ended.filter(|_| self.readings[position].claim != Claim::Fix) {
                 self.reject(position, format!("reverts the fix {}", self.short(fix)));
+            } else if (self.readings[position].claim, self.readings[target].claim) == (Claim::VagueFix, Claim::Upkeep) {
+                self.reject(position, "a revert that mends nothing");
             }
             let restored = references.reverts[target].first().filter(|&&fix| self.counts(fix));
             if let Some(&fix) = restored.filter(|&&fix| undone_by[fix].is_none() && self.is_open(position)) {

@@ -197,7 +197,8 @@ impl Convention {
             (body.causes > 1, 1),
             (body.guards > 0, 1),
             (is_feature, -4),
-            (subject.lead == Some(Sense::Tidy) || subject.upkeep.is_some(), -2),
+            (matches!(subject.lead, Some(Sense::Tidy | Sense::Aside)) || subject.upkeep.is_some(), -3),
+            (subject.lead == Some(Sense::Drop), -1),
             (self.has_types, -3),
         ];
         let total: i32 = hints.iter().map(|&(applies, points)| i32::from(applies) * points).sum();

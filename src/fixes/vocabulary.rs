@@ -74,11 +74,11 @@ pub const WORDS: &[(Sense, &str)] = &[
     (
         Sense::Harm,
         "crash* segfault* segv sigsegv segmentation+fault npe* nullpointer null+pointer null+ptr null+deref \
-         null+dereference deadlock* livelock* lockup* hang hangs hung hanging leak* memleak* oops panics \
-         panicking regression* regressed corrupt* corruption* overflow* underflow* overrun* race races racy \
-         after+free double+free by+one by+1 of+bounds infinite+loop infinite+loops endless+loop infinite+recursion \
-         by+zero uninitialized uninitialised vulnerability vulnerabilities cve xss redos data+loss glitch* \
-         false+positive false+positives false+negative false+negatives breakage unhandled uncaught core+dump coredump bsod freezes \
+         null+dereference deadlock* livelock* lockup* hang hangs hung hanging leak* memleak* oops panics panicking \
+         regression* regressed corrupt* corruption* overflow* underflow* overrun* race races racy after+free \
+         double+free by+one by+1 of+bounds infinite+loop infinite+loops endless+loop infinite+recursion by+zero \
+         uninitialized uninitialised vulnerability vulnerabilities cve xss redos data+loss glitch* false+positive \
+         false+positives false+negative false+negatives breakage unhandled uncaught core+dump coredump bsod freezes \
          assertion+failure null+check null+checks sql+injection kmemleak toctou",
     ),
     (Sense::Bug, "bug bugs buglet* defect*"),
@@ -93,38 +93,37 @@ pub const WORDS: &[(Sense, &str)] = &[
     (
         Sense::Trouble,
         "fail* failure* error* problem* issue issues missing missed invalid exception* stale bad unexpected \
-         unexpectedly spurious breaks breaking break null nil undefined stuck lost inconsistent malformed \
-         edge+case corner+case dereference* unable freeze dangling unbalanced twice silently wasn't non+existing nonexistent non+existent harmful garbage \
-         panic too+early too+late too+soon too+long too+short too+small too+big too+large too+many too+wide \
-         lose loses losing flicker* complain* misbehave* unreliable unstable instability illegal hazard truncated \
-         overwritten not+found not+set not+being not+always was+not were+not weren't didn't did+not thrown dies \
-         ignored",
+         unexpectedly spurious breaking null nil undefined stuck lost inconsistent malformed edge+case corner+case \
+         dereference* unable freeze dangling unbalanced silently wasn't non+existing nonexistent non+existent \
+         harmful garbage panic too+early too+late too+soon too+long too+short too+small too+big too+large too+many \
+         too+wide lose loses losing flicker* complain* misbehave* unreliable unstable instability illegal hazard \
+         truncated overwritten not+found not+set not+being not+always weren't didn't did+not thrown dies couldn't \
+         could+not",
     ),
     (Sense::Rightly, "correctly properly proper now+works should+now work+again works+again"),
     (
         Sense::Guard,
-        "avoid* prevent* don't dont do+not never ensure* make+sure guard* protect* handle* catch check* restore* \
-         stop honor honour respect preserve reject escape ignore no+longer should+not shouldn't must+not bail disallow* treat tolerate sanitize* \
-         propagate account+for fall+back initialize initialise reset unlock free",
+        "avoid* prevent* don't dont do+not never ensure* make+sure guard* handle* catch check* restore* stop honor \
+         honour respect preserve reject escape ignore should+not shouldn't must+not bail disallow* treat tolerate \
+         propagate account+for fall+back unlock free",
     ),
     (
         Sense::Cause,
-        "cause* otherwise previously without+this lead+to leads+to led+to result+in results+in resulted+in \
-         resulting+in end+up ends+up introduced+in introduced+by instead+we reported+by reported+that reported+and bisect* symptom* trigger* due+to \
-         leading+to was+being were+being supposed+to can't occur* happen* turns+out reproduce*",
+        "cause* otherwise without+this lead+to leads+to led+to result+in results+in resulted+in resulting+in end+up \
+         ends+up introduced+in introduced+by instead+we bisect* symptom* trigger* due+to leading+to was+being \
+         were+being supposed+to can't occur* happen* turns+out reproduce* reported however",
     ),
     (
         Sense::Chore,
-        "typo* tpyo line+endings spelling misspelling* misspelled misspelt grammar grammatical wording punctuation lint* linter* \
-         eslint jshint jslint tslint pylint flake8 pep8 rubocop clippy rustfmt gofmt fmt prettier checkstyle \
-         checkpatch sparse+warning sparse+warnings coding+style code+style codestyle cosmetic indentation indent \
-         javadoc* jsdoc* rdoc rustdoc docstring* docblock* kerneldoc doxygen documentation readme changelog* \
+        "typo* tpyo line+endings spelling misspelling* misspelled misspelt grammar grammatical wording punctuation \
+         lint* linter* eslint jshint jslint tslint pylint flake8 pep8 rubocop clippy rustfmt gofmt fmt prettier \
+         checkstyle checkpatch sparse+warning sparse+warnings coding+style code+style codestyle cosmetic indentation \
+         indent javadoc* jsdoc* rdoc rustdoc docstring* docblock* kerneldoc doxygen documentation readme changelog* \
          change+log release+notes copyright ci travis appveyor circleci jenkins github+actions flaky flakey \
-         flakiness flake* testsuite testcase* test+case test+cases unittest* regression+test regression+tests \
-         e2e rspec compiler+warning compiler+warnings 80+characters merge+conflict merge+conflicts nit nits \
-         broken+link broken+links dead+link dead+links mypy spotbugs findbugs pytest pre+commit stylecheck \
-         code+formatting type+annotation type+annotations trailing+whitespace \
-         speling type+hint type+hints doc+link doc+links",
+         flakiness flake* testsuite testcase* test+case test+cases unittest* regression+test regression+tests e2e \
+         rspec compiler+warning compiler+warnings 80+characters merge+conflict merge+conflicts nit nits broken+link \
+         broken+links dead+link dead+links mypy spotbugs findbugs pytest pre+commit stylecheck code+formatting \
+         type+annotation type+annotations trailing+whitespace speling type+hint type+hints doc+link doc+links",
     ),
     (
         Sense::Aside,
@@ -140,14 +139,15 @@ pub const WORDS: &[(Sense, &str)] = &[
     (
         Sense::Feature,
         "add* implement* introduce* support* allow* enable* create* provide* expose* new initial feature* extend* \
-         offer* import",
+         offer* import export*",
     ),
     (
         Sense::Tidy,
         "refactor* rename* cleanup* clean* clean+up tidy simplify simplified simplifies move* extract* bump* \
          upgrade* update* document documents documented clarify reword* reformat* format deprecate* optimize* \
          optimise* speed+up convert* migrate* release prepare split reorganize* restructure* polish* remove+unused \
-         removed+unused drop+unused remove+dead improve* unify consolidate* mention* explain* note",
+         removed+unused drop+unused remove+dead improve* unify consolidate* mention* explain* note replace* switch* \
+         rewrite rework* relocate* reduce* streamline* get+rid factor+out",
     ),
     (Sense::Drop, "remove* drop* delete* revert* rm undo"),
     (Sense::Review, "review reviews reviewer* feedback suggestion* copilot pr+comments request+finding"),
@@ -167,8 +167,8 @@ pub const WORDS: &[(Sense, &str)] = &[
     (Sense::Article, "a an the its their"),
     (
         Sense::Filler,
-        "this it i we some more minor small little tiny quick few several various another other again up last \
-         final further misc trivial stuff things try trying attempt should patch commit change my wip",
+        "this it i we some more minor small little tiny quick few several various another other again up last final \
+         further misc trivial stuff things try trying attempt should patch commit change my wip",
     ),
 ];
 
