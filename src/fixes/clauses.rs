@@ -117,9 +117,13 @@ impl<'a> Clause<'a> {
             // "Remove the workaround".
             Sense::Fix if signs.lead == Some(Sense::Drop) && before != Some(Sense::Place) => {}
             Sense::Fix if is_verb || before == Some(Sense::Place) => signs.states_fix = true,
+            // "Update the fix".
+            Sense::Fix if signs.lead == Some(Sense::Tidy) => signs.troubles += 1,
             Sense::Fix => signs.mentions_fix = true,
             Sense::Mend if is_verb => signs.states_fix = true,
-            Sense::Trouble | Sense::Wrong if signs.lead == Some(Sense::Solve) => signs.states_fix = true,
+            Sense::Trouble | Sense::Wrong if signs.lead == Some(Sense::Solve) && !signs.has_review => {
+                signs.states_fix = true
+            }
             Sense::Solve if is_verb => signs.troubles += 1,
             Sense::Mend | Sense::Rightly => signs.rights += 1,
             Sense::Harm | Sense::Bug => {

@@ -183,6 +183,8 @@ impl Convention {
             (subject.harms + subject.wrongs + subject.rights > 0, 6),
             (subject.troubles > 0, 3),
             (subject.troubles > 1, 1),
+            // A subject such as "Missing lock" is the title of a bug report.
+            (subject.lead == Some(Sense::Trouble), 3),
             (subject.guards > 0, 3),
             (subject.has_condition, 2),
             (subject.has_condition && subject.guards > 0, 1),

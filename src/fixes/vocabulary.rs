@@ -77,7 +77,7 @@ pub const WORDS: &[(Sense, &str)] = &[
          null+dereference deadlock* livelock* lockup* hang hangs hung hanging leak* memleak* oops panics panicking \
          regression* regressed corrupt* corruption* overflow* underflow* overrun* race races racy after+free \
          double+free by+one by+1 of+bounds infinite+loop infinite+loops endless+loop infinite+recursion by+zero \
-         uninitialized uninitialised vulnerability vulnerabilities cve xss redos data+loss glitch* false+positive \
+          vulnerability vulnerabilities cve xss redos data+loss glitch* false+positive \
          false+positives false+negative false+negatives breakage unhandled uncaught core+dump coredump bsod freezes \
          assertion+failure null+check null+checks sql+injection kmemleak toctou",
     ),
@@ -92,7 +92,8 @@ pub const WORDS: &[(Sense, &str)] = &[
     ),
     (
         Sense::Trouble,
-        "fail* failure* error* problem* issue issues missing missed invalid exception* stale bad unexpected \
+        "uninitialized uninitialised \
+         fail* failure* error* problem* issue issues missing missed invalid exception* stale bad unexpected \
          unexpectedly spurious breaking null nil undefined stuck lost inconsistent malformed edge+case corner+case \
          dereference* unable freeze dangling unbalanced silently wasn't non+existing nonexistent non+existent \
          harmful garbage panic too+early too+late too+soon too+long too+short too+small too+big too+large too+many \
@@ -133,7 +134,7 @@ pub const WORDS: &[(Sense, &str)] = &[
     ),
     (
         Sense::Surface,
-        "style styles formatting whitespace* white+space spacing manual description conflict conflicts naming \
+        "style styles formatting whitespace* white+space spacing manual description naming \
          translation* workflow* badge* annotation* typing",
     ),
     (
@@ -154,7 +155,7 @@ pub const WORDS: &[(Sense, &str)] = &[
     (Sense::Tracker, "pr bz gh bugzilla ticket rdar debbugs"),
     (Sense::Not, "not no doesn't won't cannot will+be todo"),
     (Sense::And, "and also plus but"),
-    (Sense::Place, "in for on at to from under across about around"),
+    (Sense::Place, "in for on at to from under across about around into"),
     (Sense::When, "where which that with without because by of so since as"),
     (Sense::If, "when while if unless until after before during"),
     (

@@ -172,6 +172,8 @@ impl<'a> Words<'a> {
         match found.sense {
             Sense::Other => self.unknown_word(start, text),
             Sense::Fix if text.eq_ignore_ascii_case("fixed") && self.is_fixed_an_adjective(start) => Sense::Other,
+            // The end of a hyphenated name.
+            Sense::Bug if start > 1 && self.byte(start - 1) == b'-' && self.is_letter(start - 2) => Sense::Other,
             Sense::Surface if self.previous == Sense::Other => Sense::Other,
             Sense::Surface => Sense::Aside,
             sense => sense,
