@@ -20,7 +20,7 @@ pub struct Signs<'a> {
     pub has_bug_ticket: bool,
     /// The first word for upkeep that a clause is about.
     pub upkeep: Option<&'a str>,
-    /// Whether the first clause, or one that says "fix", is about upkeep.
+    /// Whether the first clause that names anything, or one that says "fix", is about upkeep.
     pub is_about_upkeep: bool,
     /// Whether a word occurs that always means upkeep.
     pub has_chore: bool,
@@ -46,6 +46,8 @@ pub struct Signs<'a> {
     pub causes: u32,
     /// Words that name anything in particular.
     pub specifics: u32,
+    /// Those in clauses about upkeep.
+    pub upkeep_specifics: u32,
 }
 
 #[derive(Default)]
@@ -72,15 +74,16 @@ impl<'a> Signs<'a> {
     fn add(&mut self, mut clause: Clause<'a>) {
         clause.end_noun_phrase();
         let found = clause.signs;
-        let is_first = self.lead.is_none();
+        let is_first = self.specifics == 0;
         self.lead = self.lead.or(found.lead);
         self.has_review |= found.has_review;
         self.has_ticket |= found.has_ticket;
-        self.specifics += found.specifics;
+
         let mends_harm = clause.is_harm_first && (found.states_fix || found.lead == Some(Sense::Guard));
         if found.upkeep.is_some() && !mends_harm {
             self.is_about_upkeep |= is_first || found.states_fix || found.mentions_fix;
             self.has_chore |= found.has_chore;
+            self.upkeep_specifics += found.specifics;
             self.upkeep = self.upkeep.or(found.upkeep);
             return;
         }
@@ -88,6 +91,7 @@ impl<'a> Signs<'a> {
         self.closes_ticket |= only_closes;
         self.states_fix |= found.states_fix && !only_closes;
         self.mentions_fix |= found.mentions_fix;
+        self.specifics += found.specifics;
         self.has_condition |= found.has_condition;
         self.has_bug_ticket |= found.has_bug_ticket;
         self.has_feature |= found.lead == Some(Sense::Feature);

@@ -25,6 +25,8 @@ pub struct Labelled<'a> {
     pub kind: Kind,
     /// The label that says so.
     pub label: &'a str,
+    /// Whether one of them is a tracker key.
+    pub has_key: bool,
     /// What follows the labels.
     pub text: &'a str,
 }
@@ -47,8 +49,10 @@ impl<'a> Labelled<'a> {
         loop {
             found.text = found.text.trim_start_matches([' ', '\t', '\n', '\r', '*', ')', '-', '\u{fe0f}', '\u{feff}']);
             let text = found.text;
+            let key = tracker_key(text);
+            found.has_key |= key.is_some();
             let Some((kind, label, rest)) =
-                emoji(text).or_else(|| bracketed(text)).or_else(|| tracker_key(text)).or_else(|| before_colon(text))
+                emoji(text).or_else(|| bracketed(text)).or(key).or_else(|| before_colon(text))
             else {
                 return found;
             };

@@ -78,11 +78,12 @@ impl<'a> Merge<'a> {
         let branch = first_word(named).trim_matches(['\'', '"']);
         // GitLab alone quotes the target.
         let is_request = named.contains(" into '") && body.contains("See merge request");
+        let has_notes = !is_request && !body.starts_with("Conflicts:") && !body.starts_with('#');
         let has_title = is_request && !body.starts_with("See merge request");
         Some(Self {
             branch,
             description: if has_title { body } else { "" },
-            notes: if is_request { "" } else { body },
+            notes: if has_notes { body } else { "" },
             is_request,
         })
     }

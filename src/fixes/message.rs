@@ -60,7 +60,7 @@ impl Reading {
 /// The habits of a repository that change what a message means.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Convention {
-    /// Most commits carry a type, fixes among them, so an unlabelled commit must say "fix" outright.
+    /// Most commits carry a type, fixes among them, so an unlabelled commit needs stronger hints.
     has_types: bool,
     /// Most commits name a "bug", which therefore means any ticket.
     calls_tickets_bugs: bool,
@@ -93,13 +93,13 @@ impl Convention {
         if titled.is_fix() || titled.claim == Claim::Upkeep {
             return titled;
         }
-        let name = clip(merge.branch, SUBJECT_BYTES).replace(['-', '_', '/'], " ");
+        let name = branch_words(merge.branch);
         let mut signs = Signs::default();
         signs.read(&name);
         if signs.lead == Some(Sense::Feature) || name.starts_with("feat ") {
             Reading::new(Claim::Feature, "merges a feature branch")
         } else if titled.claim == Claim::Unclear
-            && (signs.states_fix || signs.mentions_fix || signs.closes_ticket || signs.harms > 0)
+            && (signs.states_fix || signs.mentions_fix || signs.closes_ticket || signs.defect.is_some())
         {
             Reading::new(Claim::Fix, "the branch is named as a fix")
         } else {
@@ -109,18 +109,22 @@ impl Convention {
 
     fn read_description(self, message: &str) -> Reading {
         let (subject, body) = split_subject(message.trim_start());
+        if subject.starts_with("Reapply \"") {
+            return Reading::new(Claim::Upkeep, "puts back a reverted change");
+        }
         if ["fixup!", "squash!", "amend!"].iter().any(|mark| subject.starts_with(mark)) {
             return Reading::new(Claim::Upkeep, "a touch-up of another commit");
         }
-        if after(subject, "revert").is_some() || subject.starts_with("Reapply \"") {
-            return self.read_revert(subject, body);
-        }
-        let Labelled { kind, label, text } = Labelled::parse(without_request_number(subject));
+
+        let Labelled { kind, label, has_key, text } = Labelled::parse(without_request_number(subject));
         match kind {
             Kind::Feature => return Reading::quoting(Claim::Feature, "labelled", label),
             Kind::Upkeep => return Reading::quoting(Claim::Upkeep, "labelled", label),
             Kind::TypeOrSubsystem if self.has_types => return Reading::quoting(Claim::Upkeep, "labelled", label),
             _ => {}
+        }
+        if let Some(reverted) = reverted_text(subject).or_else(|| reverted_text(text).filter(|_| kind != Kind::Fix)) {
+            return self.read_revert(reverted, body);
         }
         let mut signs = Signs::default();
         signs.read(text);
@@ -133,8 +137,10 @@ impl Convention {
         }
         if let Some(word) = signs.upkeep {
             // An author's own label is overruled only by a subject that says little else.
-            let is_all = signs.is_about_upkeep && (kind != Kind::Fix || signs.has_chore || signs.specifics <= 1);
-            if is_all && !says_fix && signs.harms == 0 {
+            let is_all = signs.is_about_upkeep
+                && (kind != Kind::Fix || signs.has_chore || signs.specifics + signs.upkeep_specifics <= 1);
+            let fixes_more = says_fix && signs.specifics + signs.troubles + signs.wrongs > 0;
+            if is_all && !fixes_more && signs.harms == 0 {
                 return Reading::quoting(Claim::Upkeep, "upkeep, not a bug fix:", word);
             }
         }
@@ -151,17 +157,17 @@ impl Convention {
             };
             return Reading::new(claim, "the subject says that it fixes something");
         }
+        signs.has_ticket |= has_key;
         self.weigh_hints(&signs, body, subject.ends_with(')'))
     }
 
     /// Taking a change back mends whatever it broke, unless it was a fix, upkeep or itself a revert.
-    fn read_revert(self, subject: &str, body: &str) -> Reading {
-        let reverted = subject.split_once([' ', ':']).map_or("", |(_, rest)| rest.trim_start_matches([' ', '"']));
+    fn read_revert(self, reverted: &str, body: &str) -> Reading {
         let why = read_body(body, false);
         if why.harms + why.wrongs > 0 && why.upkeep.is_none() {
             return Reading::new(Claim::Fix, "reverts a change that caused a defect");
         }
-        let is_plain = !self.has_types && !subject.starts_with("Reapply") && after(reverted, "revert").is_none();
+        let is_plain = !self.has_types && reverted_text(reverted).is_none();
         match is_plain.then(|| self.read_description(reverted).claim) {
             Some(Claim::Feature | Claim::Unclear) => Reading::new(Claim::VagueFix, "takes back a change of behaviour"),
             _ => Reading::new(Claim::Upkeep, "a revert that mends nothing"),
@@ -218,6 +224,25 @@ impl Convention {
             _ => Reading::new(Claim::Fix, "describes a failure and its remedy"),
         }
     }
+}
+
+/// What a subject says that it takes back.
+fn reverted_text(subject: &str) -> Option<&str> {
+    let verbs = ["reverted", "reverting", "reverts", "revert", "back out", "backed out", "backout", "roll back"];
+    let rest = verbs.iter().find_map(|verb| after(subject, verb))?;
+    (!rest.starts_with(char::is_alphanumeric)).then(|| rest.trim_start_matches([':', ' ', '"']))
+}
+
+/// A branch's name as words: `fixLogin12` and `fix/login-12` give the same.
+fn branch_words(name: &str) -> String {
+    let mut words = String::with_capacity(2 * name.len());
+    for letter in clip(name, SUBJECT_BYTES).chars() {
+        if (letter.is_uppercase() || letter.is_ascii_digit()) && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(if letter.is_alphanumeric() { letter } else { ' ' });
+    }
+    words
 }
 
 /// Parts a message after its subject, which some projects wrap over several lines.

@@ -151,7 +151,11 @@ pub const WORDS: &[(Sense, &str)] = &[
          rewrite rework* relocate* reduce* streamline* get+rid factor+out",
     ),
     (Sense::Drop, "remove* drop* delete* revert* rm undo"),
-    (Sense::Review, "review reviews reviewer* feedback suggestion* copilot pr+comments request+finding"),
+    (
+        Sense::Review,
+        "review reviews reviewer* feedback suggestion* copilot pr+comments request+finding \
+         code+review",
+    ),
     (Sense::Tracker, "pr bz gh bugzilla ticket rdar debbugs"),
     (Sense::Not, "not no doesn't won't cannot will+be todo"),
     (Sense::And, "and also plus but"),

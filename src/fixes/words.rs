@@ -138,6 +138,8 @@ impl<'a> Words<'a> {
         match first {
             Sense::Chore | Sense::Aside => first,
             Sense::Fix if is_slashed => first,
+            // "Tidy/fix".
+            _ if is_slashed && entry(key_of(0, &rest[1..])).sense == Sense::Fix => Sense::Fix,
             Sense::Tracker => Sense::Ticket,
             _ if rest.starts_with("://") && (rest.contains("issue") || rest.contains("bug")) => Sense::Ticket,
             _ if [".md", ".rst", ".adoc"].iter().any(|ending| rest.ends_with(ending)) => Sense::Chore,
@@ -173,15 +175,19 @@ impl<'a> Words<'a> {
             Sense::Other => self.unknown_word(start, text),
             Sense::Fix if text.eq_ignore_ascii_case("fixed") && self.is_fixed_an_adjective(start) => Sense::Other,
             // The end of a hyphenated name.
-            Sense::Bug if start > 1 && self.byte(start - 1) == b'-' && self.is_letter(start - 2) => Sense::Other,
-            Sense::Surface if self.previous == Sense::Other => Sense::Other,
+            Sense::Bug if self.follows_hyphen(start) => Sense::Other,
+            Sense::Surface | Sense::Review if self.previous == Sense::Other => Sense::Other,
             Sense::Surface => Sense::Aside,
             sense => sense,
         }
     }
 
+    fn follows_hyphen(&self, start: usize) -> bool {
+        start > 1 && self.byte(start - 1) == b'-' && self.byte(start - 2).is_ascii_alphabetic()
+    }
+
     fn is_fixed_an_adjective(&self, start: usize) -> bool {
-        let is_hyphenated = self.byte(self.at) == b'-' || (start > 0 && self.byte(start - 1) == b'-');
+        let is_hyphenated = (self.byte(self.at) == b'-' && self.is_letter(self.at + 1)) || self.follows_hyphen(start);
         let end = self.letters(self.at + 1, 0).0;
         let next = self.text.get(self.at + 1..end).unwrap_or_default();
         let is_noun_after = self.is_letter(end + 1) && entry(self.letters(end + 1, 0).1).sense == Sense::Other;

@@ -35,7 +35,7 @@ fn a_merge_counts_when_its_branch_holds_only_touch_ups() {
 #[test]
 fn a_branch_name_marks_a_fix() {
     let mut graph = start();
-    let plain = graph.merge("Merge branch 'fix/redirect'", &["Keep the query"]);
+    let plain = graph.merge("Merge branch 'fixRedirect'\n\nConflicts:\n\ttests/a.rs", &["Keep the query"]);
     let requested = graph.request("bugfix-12", "Keep the fragment", &["Keep the fragment"]);
     graph.request("fix-typo", "Better words", &["Better words"]);
     graph.request("prefix-routes", "Routes", &["Routes"]);
