@@ -16,8 +16,7 @@ pub struct Signs<'a> {
     pub closes_ticket: bool,
     /// A ticket is named.
     pub has_ticket: bool,
-    /// A ticket is named as a bug.
-    pub has_bug_ticket: bool,
+
     /// The first word for upkeep that a clause is about.
     pub upkeep: Option<&'a str>,
     /// Whether the first clause that names anything, or one that says "fix", is about upkeep.
@@ -56,6 +55,7 @@ struct Clause<'a> {
     previous: Option<Word<'a>>,
     is_past_object: bool,
     is_harm_first: bool,
+    has_bug_ticket: bool,
 }
 
 impl<'a> Signs<'a> {
@@ -87,13 +87,13 @@ impl<'a> Signs<'a> {
             self.upkeep = self.upkeep.or(found.upkeep);
             return;
         }
-        let only_closes = found.states_fix && found.has_ticket && found.specifics == 0 && !found.has_bug_ticket;
+        let only_closes = found.states_fix && found.has_ticket && found.specifics == 0 && !clause.has_bug_ticket;
         self.closes_ticket |= only_closes;
         self.states_fix |= found.states_fix && !only_closes;
         self.mentions_fix |= found.mentions_fix;
         self.specifics += found.specifics;
         self.has_condition |= found.has_condition;
-        self.has_bug_ticket |= found.has_bug_ticket;
+
         self.has_feature |= found.lead == Some(Sense::Feature);
         self.defect = self.defect.or(found.defect);
         self.harms += found.harms;
@@ -142,7 +142,7 @@ impl<'a> Clause<'a> {
             Sense::Ticket => {
                 signs.has_ticket = true;
                 if before == Some(Sense::Bug) {
-                    signs.has_bug_ticket = true;
+                    self.has_bug_ticket = true;
                     signs.harms -= 1;
                 }
                 // "Issue 12" is a ticket and no trouble.

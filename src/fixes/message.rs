@@ -62,23 +62,23 @@ impl Reading {
 pub struct Convention {
     /// Most commits carry a type, fixes among them, so an unlabelled commit needs stronger hints.
     has_types: bool,
-    /// Most commits name a "bug", which therefore means any ticket.
-    calls_tickets_bugs: bool,
+    /// Most commits start with a ticket, so naming one is no hint.
+    mostly_has_tickets: bool,
 }
 
 impl Convention {
     /// Recognises it from the newest commits.
     pub fn of(window: &Window) -> Self {
-        let (mut all, mut typed, mut fixes, mut bugs) = (0, 0, 0, 0);
+        let (mut all, mut typed, mut fixes, mut tickets) = (0, 0, 0, 0);
         for commit in window.commits.iter().filter(|commit| !commit.is_merge()).take(200) {
             let subject = clip(commit.subject(), SUBJECT_BYTES);
-            let kind = Labelled::parse(subject).kind;
+            let Labelled { kind, has_key, .. } = Labelled::parse(subject);
             all += 1;
             typed += usize::from(kind != Kind::Silent);
             fixes += usize::from(kind == Kind::Fix);
-            bugs += usize::from(after(subject, "bug ").is_some() || commit.message.contains("\nBug: "));
+            tickets += usize::from(has_key || after(subject, "bug ").is_some());
         }
-        Self { has_types: 2 * typed > all && 20 * fixes > all, calls_tickets_bugs: all >= 10 && 2 * bugs > all }
+        Self { has_types: 2 * typed > all && 20 * fixes > all, mostly_has_tickets: all >= 10 && 2 * tickets > all }
     }
 
     /// Reads a message of any form.
@@ -183,7 +183,7 @@ impl Convention {
         let is_feature = subject.lead == Some(Sense::Feature) || (subject.closes_ticket && subject.has_feature);
         let mut body = read_body(body, may_be_squashed);
         body.closes_ticket |= trailer == Some(Fixed::Issue);
-        let names_bug = (subject.has_bug_ticket || body.has_bug_ticket) && !self.calls_tickets_bugs;
+        let has_ticket = subject.has_ticket || (body.has_ticket && !body.closes_ticket);
         let body_defects = body.harms + body.wrongs;
         let hints = [
             (subject.harms + subject.wrongs + subject.rights > 0, 6),
@@ -194,17 +194,16 @@ impl Convention {
             (subject.guards > 0, 3),
             (subject.has_condition, 2),
             (subject.has_condition && subject.guards > 0, 1),
-            (subject.has_ticket || names_bug, 2),
+            (has_ticket && !self.mostly_has_tickets, 2),
             (body.states_fix || body.closes_ticket || body.mentions_fix, 4),
             (body.states_fix || body.closes_ticket, 2),
             (body_defects > 0, 5),
             (body_defects > 1, 1),
             (body.troubles > 0, 3),
-            (body.rights > 0, 2),
-            (body.causes > 0, 2),
-            (body.causes > 1, 1),
-            (body.guards > 0, 1),
-            (is_feature, -4),
+            (body.has_feature, -1),
+            (body.rights > 0, 1),
+            (body.causes > 0, 3),
+            (is_feature, -3),
             (matches!(subject.lead, Some(Sense::Tidy | Sense::Aside)) || subject.upkeep.is_some(), -3),
             (subject.lead == Some(Sense::Drop), -1),
             (self.has_types, -3),

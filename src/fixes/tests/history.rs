@@ -187,12 +187,15 @@ fn a_long_history_needs_no_deep_stack() {
     assert_eq!(graph.fixes().len(), 25_000);
 }
 
+/// Scraps of everything that the readers look for.
+const MESSAGE: &str = "(fix|fixed|Revert |Merge branch |bug |to|[-\\[\\]`'():#@./ \n1é🐛]){0,12}";
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn any_history_gives_reasons_and_fixes_that_count_as_themselves(
-        steps in prop::collection::vec((0..6, any::<prop::sample::Index>(), "(fix|fixed|Revert |Merge branch |bug |to|[-\\[\\]`'():#@./ \n1é🐛]){0,12}"), 1..30),
+        steps in prop::collection::vec((0..6, any::<prop::sample::Index>(), MESSAGE), 1..30),
         depth in 1..30usize,
     ) {
         let mut graph = start();

@@ -141,9 +141,8 @@ fn upkeep_is_no_fix() {
 #[test]
 fn a_squashed_list_is_judged_by_its_title_and_first_commit() {
     let by_git = |first: &str, second: &str| {
-        format!(
-            "Squashed commit of the following:\n\ncommit b\nDate: Tue\n\n    {second}\n\ncommit a\nDate: Mon\n\n    {first}\n"
-        )
+        let listed = format!("commit b\nDate: Tue\n\n    {second}\n\ncommit a\nDate: Mon\n\n    {first}\n");
+        format!("Squashed commit of the following:\n\n{listed}")
     };
     assert_all(true, &["Redirects (#4)\n\n* Fix the lost query\n\n* Rename", &by_git("Fix the redirect", "Rename")]);
     assert_all(false, &["Themes (#4)\n\n* Dark theme\n\n* Fix the colours", &by_git("Add themes", "Fix the colours")]);
@@ -155,8 +154,9 @@ fn a_convention_changes_what_a_message_means() {
         assert_eq!(Graph::line(&["net: add a", "Fix b", "net: add c", message]).fixes(), [1, 3]);
         assert_eq!(Graph::line(&["feat: a", "fix: b", "chore: c", message]).fixes(), [1]);
     }
-    let message = "Bug 99 - Keep the query\n\nThe redirect lost it, which caused a second request.";
-    assert_eq!(Graph::line(&[message]).fixes(), [0]);
+    let ticketed = ["WEB-12 Show the error when logged out"; 10];
+    assert_eq!(Graph::line(&ticketed[..1]).fixes(), [0]);
+    assert!(Graph::line(&ticketed).fixes().is_empty());
     assert_all(false, &["Bug 99 - Add themes"]);
 }
 
