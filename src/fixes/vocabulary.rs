@@ -180,5 +180,9 @@ pub const WORDS: &[(Sense, &str)] = &[
 /// Words before which "fixed" is an adjective, if another noun follows.
 pub const FIXED_THINGS: &[&str] = &["size", "width", "length", "point", "height", "rate", "number", "set", "array"];
 
+/// Words that, after `@`, only document code.
+pub const DOC_TAGS: &[&str] =
+    &["see", "link", "param", "return", "throws", "since", "author", "override", "deprecated"];
+
 /// "Fix" in scripts that put no spaces between words.
 pub const UNSPACED_FIXES: &[&str] = &["修复", "修復", "不具合", "バグ"];

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::vocabulary::{FIXED_THINGS, Sense, WORDS};
+use super::vocabulary::{DOC_TAGS, FIXED_THINGS, Sense, WORDS};
 
 /// A word or a known phrase.
 #[derive(Clone, Copy, Debug)]
@@ -153,8 +153,9 @@ impl<'a> Words<'a> {
         let (found, text) = (entry(key), &self.text[start..end]);
         self.at = end;
         if start > 0 && self.byte(start - 1) == b'@' {
-            // An annotation or a documentation tag, unless this is an address.
-            return if start > 1 && self.is_letter(start - 2) { self.compound(Sense::Other) } else { Sense::Aside };
+            // Anything else is a person, an address or the product's own annotation.
+            let is_doc_tag = DOC_TAGS.iter().any(|tag| text.eq_ignore_ascii_case(tag));
+            return if is_doc_tag { Sense::Chore } else { self.compound(Sense::Other) };
         }
         match self.byte(end) {
             b' ' | b'-' if found.opens_phrase && self.is_letter(end + 1) => {
