@@ -15,9 +15,13 @@
 //! Lines count from 0 in this library and from 1 in everything that it writes.
 
 pub mod analysis;
+pub mod cli;
+pub mod config;
 pub mod findings;
 pub mod fixes;
 pub mod forge;
+pub mod git;
 pub mod model;
 pub mod report;
 pub mod score;
+pub mod track;

@@ -1,3 +1,8 @@
 //! The `linespots` command.
 
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    linespots::cli::main()
+}

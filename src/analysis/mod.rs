@@ -1,5 +1,27 @@
 //! Each command as a library call.
 
+mod diffs;
+mod error;
+mod explain;
+mod fixes;
+mod footprints;
+mod history;
+mod moves;
+mod options;
 mod outcome;
+mod review;
+mod scan;
+mod spots;
+mod trace;
 
-pub use outcome::{Basis, Review, ScoredHunk, SkipReason, Skipped};
+pub use error::Error;
+pub use explain::{ExplainedLine, Explanation, explain};
+pub use fixes::{JudgedCommit, fixes};
+pub use options::{Options, Scope};
+pub use outcome::{Basis, Review, ScoredHunk};
+pub use review::{Change, Head, review};
+pub use scan::{Scan, ScoredFile, scan};
+pub use spots::{Evidence, Spot};
+
+/// The result of an analysis.
+pub type Result<T> = std::result::Result<T, Error>;

@@ -3,7 +3,7 @@
 use bstr::BString;
 
 use crate::findings::Finding;
-use crate::model::{Lines, ObjectId};
+use crate::model::{Lines, ObjectId, Skipped};
 use crate::score::Model;
 
 /// What a result was computed from.
@@ -19,25 +19,6 @@ pub struct Basis {
     pub fixes: usize,
     /// Files that could not be analysed. Every format lists them.
     pub skipped: Vec<Skipped>,
-}
-
-/// A file left out of a result.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Skipped {
-    /// Its path.
-    pub path: BString,
-    /// Why.
-    pub reason: SkipReason,
-}
-
-/// Why a file was left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SkipReason {
-    /// The clone lacks a version of it, and `--skip-missing` was given.
-    Missing,
-    /// A version of it is over the size limit.
-    TooLarge,
 }
 
 /// The result of reviewing a change.

@@ -1,12 +1,15 @@
 //! Writing results, a file per format.
 
+pub mod csv;
 pub mod escape;
 pub mod fingerprint;
 pub mod github;
 pub mod gitlab;
+pub mod json;
 mod links;
 pub mod markdown;
 pub mod sarif;
+pub mod text;
 pub mod wording;
 
 pub use links::Links;

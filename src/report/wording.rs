@@ -1,8 +1,9 @@
 //! The sentences that all formats share. They state facts: none calls code a bug or names a person.
 
 use super::{Links, escape};
-use crate::analysis::{Basis, Review, SkipReason};
+use crate::analysis::{Basis, Review};
 use crate::findings::{CitedFix, Finding, Kind, RelatedTest};
+use crate::model::SkipReason;
 
 /// How many test files a sentence names before it counts the rest.
 const NAMED_TESTS: usize = 3;
@@ -117,12 +118,15 @@ pub fn notes_after(review: &Review, shown: usize) -> Vec<String> {
         notes.push(omitted(review.findings.len() - shown));
     }
     if review.basis.fixes == 0 && review.files > 0 {
-        notes.push(format!(
-            "No fixes were found in the last {}, so there is nothing to go by. `linespots fixes` shows how each was judged.",
-            count(review.basis.commits, "commit", "commits")
-        ));
+        notes.push(no_fixes(&review.basis));
     }
     notes
+}
+
+/// The sentence for a history without fixes.
+pub fn no_fixes(basis: &Basis) -> String {
+    let commits = count(basis.commits, "commit", "commits");
+    format!("No fixes were found in the last {commits}. `linespots fixes` shows how each was judged.")
 }
 
 /// The sentence that counts the findings left out.

@@ -1,5 +1,12 @@
 //! Turning what the replay knows about lines into scores.
 
+mod paper;
+mod timeline;
+pub mod tuned;
+
+pub use paper::{Contribution, bugspots, contributions, line_scores, linespots};
+pub use timeline::Timeline;
+
 /// A way to score lines.
 #[derive(
     Clone,
@@ -22,4 +29,15 @@ pub enum Model {
     Linespots,
     /// Recent fixes in each file.
     Bugspots,
+}
+
+impl Model {
+    /// The name in output and configuration.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tuned => "tuned",
+            Self::Linespots => "linespots",
+            Self::Bugspots => "bugspots",
+        }
+    }
 }

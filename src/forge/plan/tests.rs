@@ -1,8 +1,9 @@
 use super::*;
-use crate::analysis::{Basis, SkipReason, Skipped};
+use crate::analysis::Basis;
 use crate::forge::patch::FileDiff;
 use crate::forge::sample::finding;
 use crate::model::ObjectId;
+use crate::model::{SkipReason, Skipped};
 use crate::score::Model;
 
 fn review(findings: Vec<Finding>) -> Review {

@@ -1,0 +1,72 @@
+//! `explain`: a file's source with its scores, and each fix's share.
+
+use bstr::{BString, ByteSlice};
+
+use super::history::History;
+use super::scan::score_files;
+use super::{Basis, Error, Evidence, Options, Result};
+use crate::git::{self, PathSet, Repository};
+use crate::model::{Lines, ObjectId, SkipReason, is_binary, line_count};
+
+/// Why some lines score as they do.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    /// What the scores were computed from.
+    pub basis: Basis,
+    /// The file.
+    pub path: BString,
+    /// The lines asked for.
+    pub lines: Vec<ExplainedLine>,
+    /// The fixes behind them as a whole, the newest first.
+    pub evidence: Vec<Evidence>,
+}
+
+/// A line with its scores.
+#[derive(Clone, Debug)]
+pub struct ExplainedLine {
+    /// Its number, counted from 0.
+    pub number: u32,
+    /// Its text, without the line end. Untrusted.
+    pub text: BString,
+    /// The chosen model's score.
+    pub score: f64,
+    /// The Linespots score.
+    pub linespots: f64,
+    /// The fixes behind it, the newest first.
+    pub evidence: Vec<Evidence>,
+}
+
+/// Explains some lines of a file, or all. The file need not be in scope.
+pub fn explain(
+    repo: &Repository,
+    rev: ObjectId,
+    path: &BString,
+    lines: Option<Lines>,
+    options: &Options,
+) -> Result<Explanation> {
+    let found = repo.files(repo.tree_of(rev)?, Some(&PathSet::from_iter([path])))?.pop();
+    let file = found.ok_or_else(|| Error::NoSuchPath(path.clone()))?;
+    repo.prefetch([file.blob])?;
+    let text = match repo.reader().blob(file.blob)? {
+        Ok(text) if !text.is_empty() && !is_binary(&text) => text,
+        Err(SkipReason::Missing) => return Err(git::Error::MissingFile(path.clone()).into()),
+        _ => return Err(Error::NotText(path.clone())),
+    };
+    let len = line_count(&text);
+    let lines = lines.map_or(0..len, |lines| lines.start..lines.end.min(len));
+    if lines.is_empty() {
+        return Err(Error::NoSuchLine { path: path.clone(), lines: len });
+    }
+
+    let scan = score_files(repo, History::read(repo, rev, options, false)?, vec![file], options)?;
+    let Some(scored) = scan.files.first() else {
+        return Ok(Explanation { basis: scan.basis, path: path.clone(), lines: Vec::new(), evidence: Vec::new() });
+    };
+    let explained = lines.clone().zip(text.lines().skip(lines.start as usize)).map(|(number, text)| {
+        let spot = scored.spot(number..number + 1);
+        let evidence = scan.evidence(&spot);
+        ExplainedLine { number, text: text.into(), score: spot.score, linespots: spot.linespots, evidence }
+    });
+    let (lines, evidence) = (explained.collect(), scan.evidence(&scored.spot(lines)));
+    Ok(Explanation { basis: scan.basis, path: path.clone(), lines, evidence })
+}

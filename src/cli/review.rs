@@ -1,0 +1,103 @@
+//! `linespots review`.
+
+use anyhow::Result;
+
+use super::args::Format;
+use super::context::{Context, options};
+use super::failure::usage;
+use super::{Exit, output};
+use crate::analysis::{self, Change, Head, Review};
+use crate::config::{Config, FailOn};
+use crate::git::Uncommitted;
+use crate::report::{github, gitlab, json, markdown, sarif, text};
+
+const FORMATS: [Format; 6] =
+    [Format::Text, Format::Json, Format::Markdown, Format::Github, Format::Gitlab, Format::Sarif];
+const DEFAULT_MAX_FINDINGS: usize = 3;
+
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = "\
+Formats: text, json, markdown, github (annotations), gitlab (Code Quality), sarif
+
+Examples:
+  linespots review                         This branch, against the default branch
+  linespots review --base HEAD~1           The last commit
+  linespots review --staged                What is about to be committed
+  linespots review --fail-on undone-fix    Exit with 1 if the change takes back a fix")]
+pub struct Args {
+    /// The commit that the change goes into [default: from the CI, or the remote's default branch]
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// The change's last commit [default: from the CI, or HEAD]
+    #[arg(long, value_name = "REV", group = "newest")]
+    head: Option<String>,
+    /// Review what is staged; the base defaults to HEAD
+    #[arg(long, group = "newest")]
+    staged: bool,
+    /// Review the tracked files on disk, staged or not; the base defaults to HEAD
+    #[arg(long, group = "newest")]
+    worktree: bool,
+    /// Exit with 1 on a finding of this kind; repeatable
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    fail_on: Vec<FailOn>,
+    /// How many findings to give in full; 0 for all [default: 3]
+    #[arg(long, value_name = "N")]
+    max_findings: Option<usize>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Exit> {
+    let format = context.global.format(&FORMATS)?;
+    let change = change(context, args)?;
+    let head = match change.head {
+        Head::Commit(commit) => commit,
+        Head::Uncommitted(_) => context.repo.resolve("HEAD")?,
+    };
+    let mut config = if context.in_ci { context.trusted_config(change.base, head)? } else { context.config(head)? };
+    config.max_findings = args.max_findings.or(config.max_findings);
+    if !args.fail_on.is_empty() {
+        config.fail_on.0.clone_from(&args.fail_on);
+    }
+    let review = analyse(context, &change, &config)?;
+
+    let links = context.links();
+    output::print(format, |out| match format {
+        Format::Json => json::review(&review, links.as_ref(), out),
+        Format::Markdown => markdown::write(&review, links.as_ref(), out),
+        Format::Github => github::write(&review, links.as_ref(), out),
+        Format::Gitlab => gitlab::write(&review, links.as_ref(), out),
+        Format::Sarif => sarif::write(&review, links.as_ref(), out),
+        _ => text::review(&review, links.as_ref(), out),
+    })?;
+    if matches!(format, Format::Json | Format::Gitlab | Format::Sarif) && review.files > 0 {
+        output::caveats(format, &review.basis);
+    }
+    if change.base == head && args.base.is_none() && review.head.is_some() && !context.in_ci {
+        output::note("help: try `--base HEAD~1` for the last commit, or `--worktree` for uncommitted changes");
+    }
+    let fails = review.findings.iter().any(|finding| config.fail_on.0.iter().any(|it| it.covers(finding.kind)));
+    Ok(if fails { Exit::FailedOn } else { Exit::Analysed })
+}
+
+/// Reviews a change under some settings.
+pub fn analyse(context: &Context, change: &Change, config: &Config) -> Result<Review> {
+    let limit = Some(config.max_findings.unwrap_or(DEFAULT_MAX_FINDINGS)).filter(|&limit| limit > 0);
+    Ok(analysis::review(&context.repo, change, &options(config), limit.unwrap_or(usize::MAX))?)
+}
+
+fn change(context: &Context, args: &Args) -> Result<Change> {
+    let repo = &context.repo;
+    let head = match args {
+        Args { staged: true, .. } => Head::Uncommitted(Uncommitted::Staged),
+        Args { worktree: true, .. } => Head::Uncommitted(Uncommitted::Worktree),
+        // CI: the head and the base from its variables plug in here.
+        Args { head, .. } => Head::Commit(repo.resolve(head.as_deref().unwrap_or("HEAD"))?),
+    };
+    let base = match (&args.base, head) {
+        (Some(base), _) => base.clone(),
+        (None, Head::Uncommitted(_)) => "HEAD".to_owned(),
+        (None, Head::Commit(_)) => repo.default_branch().ok_or_else(|| {
+            usage("cannot tell the default branch; name it with --base, or run `git remote set-head origin --auto`")
+        })?,
+    };
+    Ok(Change { base: repo.resolve(&base)?, head, trusts_only_base: context.in_ci })
+}

@@ -1,0 +1,78 @@
+//! Why a repository could not be read.
+
+use std::path::PathBuf;
+
+use bstr::BString;
+
+use crate::model::ObjectId;
+
+pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why a repository could not be read.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// There is no repository there, or it cannot be opened.
+    #[error("cannot open a git repository at {}", path.display())]
+    Open {
+        /// Where the search began.
+        path: PathBuf,
+        /// What went wrong.
+        source: Cause,
+    },
+    /// The references are kept in a reftable.
+    #[error("this repository keeps its references in a reftable, which linespots cannot read")]
+    Reftable,
+    /// `HEAD` points to nothing yet.
+    #[error("the current branch has no commits yet")]
+    NoCommits,
+    /// A name does not lead to a commit.
+    #[error("`{0}` is not a commit in this repository")]
+    UnknownRevision(String),
+    /// Two commits share no history.
+    #[error("{} and {} have no history in common", .0.short(), .1.short())]
+    Unrelated(ObjectId, ObjectId),
+    /// The clone is shallow, and ends too early.
+    #[error("this shallow clone ends at {}, and a score from part of the history would be wrong", .0.short())]
+    Shallow(ObjectId),
+    /// A commit or tree is absent.
+    #[error("the repository lacks object {0}")]
+    MissingObject(ObjectId),
+    /// A version of a file is absent.
+    #[error("the repository lacks a version of {0}")]
+    MissingFile(BString),
+    /// An object cannot be decoded.
+    #[error("object {id} is damaged")]
+    Corrupt {
+        /// The object.
+        id: ObjectId,
+        /// What is wrong with it.
+        source: Cause,
+    },
+    /// `git fetch` did not succeed.
+    #[error("`git fetch` could not get the missing history: {0}")]
+    Fetch(String),
+    /// There is no index or work tree to review.
+    #[error("a bare repository has no uncommitted changes")]
+    Bare,
+    /// The index holds a conflict.
+    #[error("{0} has an unresolved conflict")]
+    Conflict(BString),
+    /// Some other part of the repository cannot be read.
+    #[error("cannot read {what}")]
+    Read {
+        /// Which.
+        what: String,
+        /// What went wrong.
+        source: Cause,
+    },
+}
+
+impl Error {
+    pub(super) fn corrupt(id: ObjectId, cause: impl Into<Cause>) -> Self {
+        Self::Corrupt { id, source: cause.into() }
+    }
+
+    pub(super) fn reading<E: Into<Cause>>(what: impl ToString) -> impl FnOnce(E) -> Self {
+        move |cause| Self::Read { what: what.to_string(), source: cause.into() }
+    }
+}

@@ -1,0 +1,96 @@
+//! Completing shallow and partial clones through git, which has the user's credentials.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use bstr::{BString, ByteSlice};
+
+use super::{Error, Repository, Result};
+use crate::model::ObjectId;
+
+/// How many generations the first deepening adds: enough for a default window.
+pub(super) const FIRST_DEEPENING: usize = 2500;
+
+/// What may be fetched when a clone is incomplete.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fetching {
+    /// Commits beyond a shallow boundary. This changes the clone, so it is for CI.
+    pub commits: bool,
+    /// The files that a partial clone left on the server.
+    pub files: bool,
+}
+
+impl Repository {
+    /// Runs a walk, deepening the clone for as long as the walk meets its boundary.
+    pub(super) fn deepening<T>(&self, walk: impl Fn() -> Result<T>) -> Result<T> {
+        let [first, second] = [1, 4].map(|times| format!("--deepen={}", times * FIRST_DEEPENING));
+        for extent in [first.as_str(), second.as_str(), "--unshallow"] {
+            match (walk(), self.fetching.commits.then(|| self.remote()).flatten()) {
+                (Err(Error::Shallow(boundary)), Some(remote)) => self.fetch(&remote, &[extent], &[boundary])?,
+                (result, _) => return result,
+            }
+        }
+        walk()
+    }
+
+    /// Fetches a commit by its id, if that is allowed.
+    pub(super) fn fetch_commit(&self, id: ObjectId) -> Result<bool> {
+        let Some(remote) = self.remote().filter(|_| self.fetching.commits) else { return Ok(false) };
+        // A depth would make a complete clone shallow.
+        self.fetch(&remote, if self.is_shallow() { &["--depth=1"] } else { &[] }, &[id])?;
+        Ok(true)
+    }
+
+    /// Fetches in one batch those of the blobs that a partial clone lacks.
+    pub fn prefetch(&self, blobs: impl IntoIterator<Item = ObjectId>) -> Result<()> {
+        let Some(remote) = self.promisor() else { return Ok(()) };
+        let mut reader = self.reader();
+        let mut missing: Vec<_> = blobs.into_iter().filter(|&blob| !reader.contains(blob)).collect();
+        // This look is slower, but sees what was fetched meanwhile, and the work tree's files.
+        missing.retain(|&blob| !matches!(reader.blob(blob), Ok(Ok(_))));
+        missing.sort_unstable();
+        missing.dedup();
+        if missing.is_empty() { Ok(()) } else { self.fetch(remote, &["--filter=blob:none"], &missing) }
+    }
+
+    /// The remote that promised to deliver missing files, if they may be fetched.
+    fn promisor(&self) -> Option<&BString> {
+        let find = || {
+            let repo = self.local();
+            let config = repo.config_snapshot();
+            let promises = |name: &BString| {
+                matches!(config.try_boolean(format!("remote.{name}.promisor").as_str()), Ok(Some(true)))
+            };
+            let mut remotes = repo.remote_names().into_iter().map(|name| BString::from(name.as_bytes()));
+            remotes.find(promises).or_else(|| config.string("extensions.partialClone"))
+        };
+        self.promisor.get_or_init(|| self.fetching.files.then(find).flatten()).as_ref()
+    }
+
+    fn fetch(&self, remote: &BString, options: &[&str], objects: &[ObjectId]) -> Result<()> {
+        self.progress().begin("objects being fetched");
+        self.progress().advance(objects.len());
+        let failed = |cause: std::io::Error| Error::Fetch(format!("cannot run git: {cause}"));
+        let mut command = Command::new("git");
+        // From inside, so that git applies its own check on who owns the repository.
+        command.current_dir(self.location()).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+        if options.iter().any(|option| option.starts_with("--filter")) {
+            command.args(["-c", "fetch.negotiationAlgorithm=noop"]);
+        }
+        command.args(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no"]);
+        command.args(["--no-auto-gc", "--stdin"]).args(options).arg("--").arg(remote.to_os_str_lossy());
+        let mut git =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+        if let Some(mut input) = git.stdin.take() {
+            let wanted: String = objects.iter().map(|id| format!("{id}\n")).collect();
+            // If git has stopped reading, its own message says why.
+            let _ = input.write_all(wanted.as_bytes());
+        }
+        let output = git.wait_with_output().map_err(failed)?;
+        if output.status.success() {
+            Ok(())
+        } else {
+            Err(Error::Fetch(output.stderr.trim().to_str_lossy().into_owned()))
+        }
+    }
+}

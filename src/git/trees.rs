@@ -1,0 +1,170 @@
+//! Comparing and listing trees, skipping what is unchanged or unwanted.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use bstr::{BString, ByteSlice};
+use foldhash::HashMap;
+
+use super::{Error, Reader, Repository, Result};
+use crate::model::{File, FileChange, ObjectId};
+
+/// Git's own limit, which also keeps the recursion off the end of the stack.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// A set of file paths, kept by folder so that other folders need not be read.
+#[derive(Debug, Default)]
+pub struct PathSet {
+    is_member: bool,
+    children: HashMap<Vec<u8>, PathSet>,
+}
+
+impl PathSet {
+    /// Adds a path, and tells whether it is new.
+    pub fn insert(&mut self, path: &[u8]) -> bool {
+        let node = path.split_str("/").fold(self, |node, name| node.children.entry(name.to_vec()).or_default());
+        !std::mem::replace(&mut node.is_member, true)
+    }
+
+    /// Whether the set has no paths.
+    pub fn is_empty(&self) -> bool {
+        self.children.is_empty()
+    }
+}
+
+impl<P: AsRef<[u8]>> FromIterator<P> for PathSet {
+    fn from_iter<I: IntoIterator<Item = P>>(paths: I) -> Self {
+        let mut set = Self::default();
+        for path in paths {
+            set.insert(path.as_ref());
+        }
+        set
+    }
+}
+
+impl Repository {
+    /// The regular files of a tree, or only the wanted ones, sorted by path.
+    pub fn files(&self, tree: ObjectId, wanted: Option<&PathSet>) -> Result<Vec<File>> {
+        let changes = self.reader().changes(None, tree, wanted)?;
+        Ok(changes.into_iter().filter_map(|change| Some(File { path: change.path, blob: change.new? })).collect())
+    }
+
+    /// The content of one file of a tree, if it is there.
+    pub fn read_file(&self, tree: ObjectId, path: &[u8]) -> Result<Option<Vec<u8>>> {
+        let Some(file) = self.files(tree, Some(&PathSet::from_iter([path])))?.pop() else { return Ok(None) };
+        self.prefetch([file.blob])?;
+        self.reader().blob(file.blob)?.map(Some).map_err(|_| Error::MissingFile(file.path))
+    }
+}
+
+impl Reader<'_> {
+    /// The regular files that differ between two trees, sorted by path. Renames are not looked for.
+    pub fn changes(
+        &mut self,
+        old: Option<ObjectId>,
+        new: ObjectId,
+        wanted: Option<&PathSet>,
+    ) -> Result<Vec<FileChange>> {
+        let mut changes = Vec::new();
+        self.compare(old, Some(new), wanted, &mut BString::default(), &mut changes)?;
+        Ok(changes)
+    }
+
+    fn compare(
+        &mut self,
+        old: Option<ObjectId>,
+        new: Option<ObjectId>,
+        wanted: Option<&PathSet>,
+        path: &mut BString,
+        changes: &mut Vec<FileChange>,
+    ) -> Result<()> {
+        let Some(id) = new.or(old).filter(|_| old != new) else { return Ok(()) };
+        if path.len() > MAX_PATH_BYTES {
+            return Err(Error::corrupt(id, "its folders are nested too deeply"));
+        }
+        let mut read = |tree: Option<ObjectId>| tree.map_or(Ok(Arc::default()), |tree| self.tree(tree));
+        let (new_tree, old_tree) = (read(new)?, read(old)?);
+        let (mut old_rest, mut new_rest) = (&old_tree[..], &new_tree[..]);
+        let first =
+            |rest| Entry::first(rest, id.as_bytes().len()).ok_or_else(|| Error::corrupt(id, "it is not a tree"));
+        while old_rest != new_rest {
+            let mut before = (!old_rest.is_empty()).then(|| first(old_rest)).transpose()?;
+            if let Some(same) = before.filter(|entry| new_rest.starts_with(entry.bytes)) {
+                let common = super::diff::common_prefix(old_rest, new_rest);
+                let mut skipped = same.bytes.len();
+                while let Some(next) = Entry::len(&old_rest[skipped..], same.id.len())
+                    && skipped + next <= common
+                {
+                    skipped += next;
+                }
+                (old_rest, new_rest) = (&old_rest[skipped..], &new_rest[skipped..]);
+                continue;
+            }
+            let mut after = (!new_rest.is_empty()).then(|| first(new_rest)).transpose()?;
+            match before.zip(after).map(|(before, after)| before.order(&after)) {
+                Some(Ordering::Less) => after = None,
+                Some(Ordering::Greater) => before = None,
+                _ => {}
+            }
+            old_rest = &old_rest[before.map_or(0, |entry| entry.bytes.len())..];
+            new_rest = &new_rest[after.map_or(0, |entry| entry.bytes.len())..];
+            let Some(entry) = after.or(before) else { break };
+            let wanted = match wanted.map(|set| set.children.get(entry.name)) {
+                Some(None) => continue,
+                wanted => wanted.flatten(),
+            };
+            let folder_len = path.len();
+            path.extend_from_slice(entry.name);
+            if entry.is_tree() {
+                path.push(b'/');
+                self.compare(before.map(Entry::id), after.map(Entry::id), wanted, path, changes)?;
+            } else if wanted.is_none_or(|set| set.is_member) {
+                let [old, new] = [before, after].map(|entry| entry.filter(Entry::is_regular_file).map(Entry::id));
+                if old != new {
+                    changes.push(FileChange::new(path.clone(), old, new));
+                }
+            }
+            path.truncate(folder_len);
+        }
+        Ok(())
+    }
+}
+
+/// A tree entry in place: `MODE NAME\0ID`. Comparing bytes is much faster than decoding each one.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    bytes: &'a [u8],
+    name: &'a [u8],
+    id: &'a [u8],
+}
+
+impl<'a> Entry<'a> {
+    fn len(tree: &[u8], id_len: usize) -> Option<usize> {
+        memchr::memchr(0, tree).map(|end| end + 1 + id_len)
+    }
+
+    fn first(tree: &'a [u8], id_len: usize) -> Option<Self> {
+        let bytes = tree.get(..Self::len(tree, id_len)?)?;
+        let (head, id) = bytes.split_at(bytes.len() - id_len);
+        let name = head.get(head.iter().position(|&byte| byte == b' ')? + 1..head.len() - 1)?;
+        Some(Self { bytes, name, id })
+    }
+
+    fn id(self) -> ObjectId {
+        ObjectId::from_bytes(self.id)
+    }
+
+    fn is_tree(&self) -> bool {
+        self.bytes.starts_with(b"40") || self.bytes.starts_with(b"040")
+    }
+
+    fn is_regular_file(&self) -> bool {
+        self.bytes.starts_with(b"100")
+    }
+
+    /// Git sorts a folder as if its name ended in a slash.
+    fn order(&self, other: &Self) -> Ordering {
+        let key = |entry: &Self| entry.name.iter().chain(entry.is_tree().then_some(&b'/'));
+        key(self).cmp(key(other))
+    }
+}

@@ -1,0 +1,188 @@
+//! Walking the commit graph: windows and merge bases.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use bstr::ByteSlice;
+use foldhash::HashMap;
+
+use super::{Error, Reader, Repository, Result};
+use crate::model::{Commit, ObjectId, Parent, Window};
+
+impl Repository {
+    /// The commits of `git rev-list -n DEPTH TIP`. In CI, a shallow clone is deepened as needed.
+    pub fn window(&self, tip: ObjectId, depth: usize) -> Result<Window> {
+        self.deepening(|| Graph::new(self).window(tip, depth))
+    }
+
+    /// The best common ancestor of two commits. In CI, a shallow clone is deepened as needed.
+    pub fn merge_base(&self, one: ObjectId, other: ObjectId) -> Result<ObjectId> {
+        self.deepening(|| Graph::new(self).merge_base(one, other))?.ok_or(Error::Unrelated(one, other))
+    }
+
+    /// A commit's root tree.
+    pub fn tree_of(&self, commit: ObjectId) -> Result<ObjectId> {
+        Ok(self.reader().commit(commit)?.ok_or(Error::MissingObject(commit))?.tree)
+    }
+}
+
+impl Reader<'_> {
+    /// Reads a commit. Its parents' trees are not known yet, and hold their ids.
+    fn commit(&mut self, id: ObjectId) -> Result<Option<Commit>> {
+        let Some((_, object)) = self.object(id)? else { return Ok(None) };
+        parse_commit(id, object).map(Some).ok_or_else(|| Error::corrupt(id, "it is not a commit"))
+    }
+}
+
+/// Reads only what we need, and as leniently as git: old histories hold malformed names and dates.
+fn parse_commit(id: ObjectId, object: &[u8]) -> Option<Commit> {
+    let seconds = |identity: &[u8]| {
+        let date = identity.rsplit_once_str(">")?.1;
+        date.fields().next()?.to_str().ok()?.parse().ok()
+    };
+    let (mut tree, mut parents, mut time, mut author_time) = (None, Vec::new(), None, None);
+    let mut rest = object;
+    while let Some((line, after)) = rest.split_once_str("\n") {
+        rest = after;
+        if line.is_empty() {
+            break;
+        } else if let Some(hex) = line.strip_prefix(b"tree ") {
+            tree = ObjectId::from_hex(hex);
+        } else if let Some(hex) = line.strip_prefix(b"parent ") {
+            let id = ObjectId::from_hex(hex)?;
+            parents.push(Parent { position: None, id, tree: id });
+        } else if let Some(identity) = line.strip_prefix(b"author ") {
+            author_time = seconds(identity);
+        } else if let Some(identity) = line.strip_prefix(b"committer ") {
+            time = seconds(identity);
+        }
+    }
+    let message = rest.to_str_lossy().into_owned();
+    Some(Commit { id, tree: tree?, parents, time: time.unwrap_or(0), author_time: author_time.unwrap_or(0), message })
+}
+
+/// The commits met so far, numbered as they were met.
+struct Graph<'a> {
+    repo: &'a Repository,
+    reader: Reader<'a>,
+    commits: Vec<Commit>,
+    numbers: HashMap<ObjectId, usize>,
+}
+
+const FROM_ONE: u8 = 1;
+const FROM_OTHER: u8 = 2;
+const BELOW_A_BASE: u8 = 4;
+
+impl<'a> Graph<'a> {
+    fn new(repo: &'a Repository) -> Self {
+        Self { repo, reader: repo.reader(), commits: Vec::new(), numbers: HashMap::default() }
+    }
+
+    fn load(&mut self, id: ObjectId, child: ObjectId) -> Result<usize> {
+        if let Some(&number) = self.numbers.get(&id) {
+            return Ok(number);
+        }
+        let Some(commit) = self.reader.commit(id)? else {
+            return Err(if self.repo.is_shallow() { Error::Shallow(child) } else { Error::MissingObject(id) });
+        };
+        self.numbers.insert(id, self.commits.len());
+        self.commits.push(commit);
+        Ok(self.commits.len() - 1)
+    }
+
+    fn load_parents(&mut self, number: usize) -> Result<Vec<usize>> {
+        (0..self.commits[number].parents.len())
+            .map(|nth| {
+                let commit = &self.commits[number];
+                let parent = self.load(commit.parents[nth].id, commit.id)?;
+                self.commits[number].parents[nth].tree = self.commits[parent].tree;
+                Ok(parent)
+            })
+            .collect()
+    }
+
+    /// Git's order: the newest first, and among equals the first met.
+    fn priority(&self, number: usize) -> (i64, Reverse<usize>) {
+        (self.commits[number].time, Reverse(number))
+    }
+
+    fn window(mut self, tip: ObjectId, depth: usize) -> Result<Window> {
+        self.repo.progress().begin("commits read");
+        let tip = self.load(tip, tip)?;
+        let mut queue = BinaryHeap::from([self.priority(tip)]);
+        let mut order = Vec::new();
+        while order.len() < depth
+            && let Some((_, Reverse(number))) = queue.pop()
+        {
+            let known = self.commits.len();
+            order.push((number, self.load_parents(number)?));
+            queue.extend((known..self.commits.len()).map(|parent| self.priority(parent)));
+            self.repo.progress().advance(1);
+        }
+        let mut positions = vec![None; self.commits.len()];
+        for (position, (number, _)) in order.iter().enumerate() {
+            positions[*number] = Some(position);
+        }
+        let mut loaded: Vec<_> = self.commits.into_iter().map(Some).collect();
+        let commits = order.into_iter().filter_map(|(number, parents)| {
+            let mut commit = loaded[number].take()?;
+            for (parent, number) in commit.parents.iter_mut().zip(parents) {
+                parent.position = positions[number];
+            }
+            Some(commit)
+        });
+        Ok(Window { commits: commits.collect() })
+    }
+
+    /// Unlike gix's, this fails at a shallow boundary that could hide a better base.
+    fn merge_base(mut self, one: ObjectId, other: ObjectId) -> Result<Option<ObjectId>> {
+        let (one, other) = (self.load(one, one)?, self.load(other, other)?);
+        let candidates = self.common_ancestors(one, other)?;
+        'candidates: for &candidate in &candidates {
+            // Wrong clocks can put a commit before its descendant.
+            for &rival in candidates.iter().filter(|&&rival| rival != candidate) {
+                if self.common_ancestors(candidate, rival)?.contains(&candidate) {
+                    continue 'candidates;
+                }
+            }
+            return Ok(Some(self.commits[candidate].id));
+        }
+        Ok(None)
+    }
+
+    fn common_ancestors(&mut self, one: usize, other: usize) -> Result<Vec<usize>> {
+        let mut paint: HashMap<usize, u8> = HashMap::default();
+        *paint.entry(one).or_default() |= FROM_ONE;
+        *paint.entry(other).or_default() |= FROM_OTHER;
+        let mut queue = BinaryHeap::from([self.priority(one), self.priority(other)]);
+        let (mut found, mut cuts) = (Vec::new(), Vec::new());
+        while queue.iter().any(|(_, Reverse(number))| paint[number] & BELOW_A_BASE == 0)
+            && let Some((_, Reverse(number))) = queue.pop()
+        {
+            let mut colour = paint[&number];
+            if colour == FROM_ONE | FROM_OTHER {
+                colour |= BELOW_A_BASE;
+                paint.insert(number, colour);
+                found.push(number);
+            }
+            let parents = match self.load_parents(number) {
+                Err(Error::Shallow(_)) => {
+                    cuts.push(number);
+                    continue;
+                }
+                parents => parents?,
+            };
+            for parent in parents {
+                let old = paint.entry(parent).or_default();
+                if *old & colour != colour {
+                    *old |= colour;
+                    queue.push(self.priority(parent));
+                }
+            }
+        }
+        match cuts.into_iter().find(|cut| paint[cut] & BELOW_A_BASE == 0) {
+            Some(cut) => Err(Error::Shallow(self.commits[cut].id)),
+            None => Ok(found),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Just enough about languages to tell comments from code.
+
+use bstr::ByteSlice;
+
+use super::{extension, file_name};
+
+/// How a language writes comments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Syntax {
+    /// `//` and `/* */`.
+    Slashes,
+    /// `#`.
+    Hashes,
+    /// `#` and docstrings.
+    Python,
+    /// `--`.
+    Dashes,
+    /// `<!-- -->`.
+    Markup,
+    /// Unknown, so that everything counts as code.
+    Unknown,
+}
+
+impl Syntax {
+    /// Judges by a path.
+    pub fn of(path: &[u8]) -> Self {
+        match extension(path).to_str().unwrap_or_default() {
+            "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "m" | "mm" | "cs" | "java" | "aj" | "kt" | "kts"
+            | "scala" | "groovy" | "gradle" | "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" | "vue"
+            | "svelte" | "go" | "rs" | "swift" | "dart" | "php" | "css" | "scss" | "less" | "zig" | "proto" | "sol"
+            | "cu" | "d" | "fs" | "v" | "sv" => Self::Slashes,
+            "py" | "pyi" | "pyx" | "ex" | "exs" | "jl" => Self::Python,
+            "rb" | "rake" | "sh" | "bash" | "zsh" | "pl" | "pm" | "r" | "R" | "coffee" | "cmake" | "mk" | "nix"
+            | "tf" | "ps1" | "yml" | "yaml" | "toml" | "nim" | "cr" => Self::Hashes,
+            "sql" | "lua" | "hs" | "elm" | "adb" | "ads" | "vhd" => Self::Dashes,
+            "html" | "htm" | "xml" | "xsl" | "erb" | "jsp" => Self::Markup,
+            _ if matches!(file_name(path), b"Makefile" | b"Dockerfile" | b"Rakefile") => Self::Hashes,
+            _ => Self::Unknown,
+        }
+    }
+
+    fn line_marker(self) -> Option<&'static str> {
+        match self {
+            Self::Slashes => Some("//"),
+            Self::Hashes | Self::Python => Some("#"),
+            Self::Dashes => Some("--"),
+            Self::Markup | Self::Unknown => None,
+        }
+    }
+
+    fn block_markers(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Slashes => Some(("/*", "*/")),
+            Self::Python => Some(("\"\"\"", "\"\"\"")),
+            Self::Markup => Some(("<!--", "-->")),
+            _ => None,
+        }
+    }
+
+    /// The code of each line of `text`, trimmed, and empty for a comment. `above` is the text before it.
+    ///
+    /// Block comments count only if they begin a line: elsewhere, their markers are often in strings.
+    pub fn code<'a>(self, above: &[u8], text: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let mut in_block = !text.is_empty() && self.ends_in_block(above);
+        text.lines().map(move |line| {
+            let mut line = line.trim_ascii();
+            if let Some((open, close)) = self.block_markers() {
+                if !in_block && let Some(rest) = line.strip_prefix(open.as_bytes()) {
+                    (in_block, line) = (true, rest);
+                }
+                if in_block {
+                    let Some((_, rest)) = line.split_once_str(close) else { return &[][..] };
+                    (in_block, line) = (false, rest.trim_ascii());
+                }
+            }
+            self.without_line_comment(line)
+        })
+    }
+
+    fn ends_in_block(self, text: &[u8]) -> bool {
+        let Some((open, close)) = self.block_markers() else { return false };
+        let recent = &text[text.len().saturating_sub(1 << 14)..];
+        let Some(start) = recent.rfind(open) else { return false };
+        let is_open =
+            if open == close { text.find_iter(open).count() % 2 == 1 } else { !recent[start..].contains_str(close) };
+        is_open && recent[..start].iter().rev().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace)
+    }
+
+    fn without_line_comment(self, line: &[u8]) -> &[u8] {
+        let Some(marker) = self.line_marker().map(str::as_bytes) else { return line };
+        let is_comment = |&at: &usize| {
+            let outside = |quote| memchr::memchr_iter(quote, &line[..at]).count() % 2 == 0;
+            line[at..].starts_with(marker)
+                && (at == 0 || line[at - 1].is_ascii_whitespace() && outside(b'"') && outside(b'\'') && outside(b'`'))
+        };
+        // A bound, as each try rereads the line.
+        let start = memchr::memchr_iter(marker[0], line).take(16).find(is_comment);
+        start.map_or(line, |start| line[..start].trim_ascii_end())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn code(path: &str, above: &str, text: &str) -> Vec<String> {
+        let lines = Syntax::of(path.as_bytes()).code(above.as_bytes(), text.as_bytes());
+        lines.map(|line| line.to_str_lossy().into_owned()).collect()
+    }
+
+    #[test]
+    fn comments_are_not_code() {
+        assert_eq!(code("a.c", "", "  x = 1; // why\n// note\n/* a\n b */ y;\n"), ["x = 1;", "", "", "y;"]);
+        assert_eq!(code("a.java", "/**\n * Docs\n", " * more\n */\nint x;\n"), ["", "", "int x;"]);
+        assert_eq!(code("a.py", "def f():\n    \"\"\"Docs\n", "    more\n    \"\"\"\n    f()\n"), ["", "", "f()"]);
+    }
+
+    #[test]
+    fn markers_in_strings_are_code() {
+        assert_eq!(code("a.js", "glob('src/*.js')\n", "get('a // b')\n"), ["get('a // b')"]);
+        assert_eq!(code("a.py", "sql = \"\"\"\n", "select 1\n"), ["select 1"]);
+        assert_eq!(code("a.c", "", "#include <a.h>\n"), ["#include <a.h>"]);
+    }
+}

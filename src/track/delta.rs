@@ -1,0 +1,129 @@
+//! What the replay keeps of a diff.
+
+use bstr::BString;
+use foldhash::HashMap;
+
+use super::blocks::{inked_lines, letters, moved_within, rewrapped};
+use crate::model::{Block, Edit, ObjectId, Patch, Syntax, ink};
+
+/// Names a diff, so that it is computed once however many commits and merges need it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DiffKey {
+    /// The old content; `None` for a new file.
+    pub old: Option<ObjectId>,
+    /// The new content; `None` for a deleted file.
+    pub new: Option<ObjectId>,
+    /// The file's language.
+    pub syntax: Syntax,
+    /// Whether the project has declared the commit to be mere formatting.
+    pub is_reformatting: bool,
+}
+
+/// A diff of two text files, without the files.
+#[derive(Clone, Debug, Default)]
+pub struct Delta {
+    /// How many lines the old text has.
+    pub old_len: u32,
+    /// How many lines the new text has.
+    pub new_len: u32,
+    /// Git's edits.
+    pub edits: Vec<Edit>,
+    /// What they amount to, if that was asked for.
+    pub reading: Option<Reading>,
+}
+
+/// A diff as a reviewer reads it, seeing through spacing and moves.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The edits. A line that was only re-indented need not be in any.
+    pub edits: Vec<Edit>,
+    /// What each edit changes.
+    pub natures: Vec<Nature>,
+    /// Added lines that are really old ones, from top to bottom.
+    pub kept: Vec<Block>,
+    /// For each edit, the code that it removes and adds, without comments. Empty unless asked for.
+    pub code: Vec<[BString; 2]>,
+}
+
+/// What an edit changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Nature {
+    /// Only whitespace and line breaks.
+    Spacing,
+    /// Only comments.
+    Comments,
+    /// Code.
+    Code,
+}
+
+impl Reading {
+    /// Reads the `patch` between two `texts`. `ignoring_whitespace` diffs them again, which is seldom needed.
+    pub fn new<'a>(
+        key: &DiffKey,
+        texts: [&'a [u8]; 2],
+        patch: &Patch<'a>,
+        ignoring_whitespace: impl FnOnce() -> Patch<'a>,
+        keep_code: bool,
+    ) -> Self {
+        let mut reading = Self::default();
+        let ink_gained = |(old, new): &(&[u8], &[u8])| ink(new).count() as isize - ink(old).count() as isize;
+        let has_both_sides = texts.iter().all(|text| !text.is_empty());
+        if has_both_sides && patch.texts.iter().map(ink_gained).sum::<isize>() == 0 && ink(texts[0]).eq(ink(texts[1])) {
+            // Taken whole, since a diff can match up the wrong braces and blank lines.
+            let whole = Edit { old: 0..patch.old_len, new: 0..patch.new_len };
+            rewrapped(&whole, (texts[0], texts[1]), &mut reading.kept);
+            reading.push(whole, Nature::Spacing, keep_code.then(Default::default));
+            return reading;
+        }
+        let looser = (has_both_sides && has_reindented_lines(patch)).then(ignoring_whitespace);
+        let patch = looser.as_ref().unwrap_or(patch);
+        for (edit, &(old, new)) in patch.edits.iter().zip(&patch.texts) {
+            let code = |side: usize| {
+                let text = [old, new][side];
+                key.syntax.code(&texts[side][..text.as_ptr().addr() - texts[side].as_ptr().addr()], text)
+            };
+            let nature = if key.is_reformatting || ink(old).eq(ink(new)) {
+                rewrapped(edit, (old, new), &mut reading.kept);
+                Nature::Spacing
+            } else if code(0).flat_map(ink).eq(code(1).flat_map(ink)) {
+                Nature::Comments
+            } else {
+                Nature::Code
+            };
+            let code = keep_code.then(|| [0, 1].map(|side| bstr::join("\n", code(side)).into()));
+            reading.push(edit.clone(), nature, code);
+        }
+        if has_both_sides {
+            let [removed, added] = inked_lines(patch, |edit| reading.natures[edit] != Nature::Spacing);
+            reading.kept.extend(moved_within(&removed, &added));
+            reading.kept.sort_by_key(|block| block.new);
+        }
+        reading
+    }
+
+    fn push(&mut self, edit: Edit, nature: Nature, code: Option<[BString; 2]>) {
+        self.edits.push(edit);
+        self.natures.push(nature);
+        self.code.extend(code);
+    }
+
+    /// The edits that change at least this much.
+    pub fn edits_of(&self, least: Nature) -> Vec<Edit> {
+        let edits = self.edits.iter().zip(&self.natures).filter(|&(_, &nature)| nature >= least);
+        edits.map(|(edit, _)| edit.clone()).collect()
+    }
+
+    /// Whether any edit changes code.
+    pub fn changes_code(&self) -> bool {
+        self.natures.contains(&Nature::Code)
+    }
+}
+
+fn has_reindented_lines(patch: &Patch) -> bool {
+    if patch.edits.iter().all(|edit| edit.old.is_empty()) || patch.edits.iter().all(|edit| edit.new.is_empty()) {
+        return false;
+    }
+    let [removed, added] = inked_lines(patch, |_| true);
+    let removed: HashMap<u64, &[u8]> = removed.iter().map(|line| (line.hash, line.text)).collect();
+    added.iter().any(|line| removed.get(&line.hash).is_some_and(|&old| old != line.text) && letters(line.text) > 0)
+}
