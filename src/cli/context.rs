@@ -7,6 +7,7 @@ use anyhow::Result;
 use bstr::BString;
 
 use super::args::Global;
+use super::ci::Ci;
 use super::failure::usage;
 use super::{output, progress};
 use crate::analysis::{Options, Scope};
@@ -34,7 +35,7 @@ impl Context {
     }
 
     pub fn open_at(folder: &Path, global: Global) -> Result<Self> {
-        let in_ci = is_set("GITHUB_ACTIONS") || is_set("GITLAB_CI");
+        let in_ci = Ci::detect().is_some();
         let repo = Repository::discover(folder, Fetching { commits: in_ci, files: !is_set("GIT_NO_LAZY_FETCH") })?;
         progress::watch(repo.progress().clone());
         Ok(Self { repo, global, in_ci })
@@ -117,9 +118,9 @@ impl Context {
         Some(bstr::join("/", names).into())
     }
 
-    /// Links to the commits on the remote's forge, if it has one.
+    /// Links to the commits on the CI's forge, or else on the remote's, if it has one.
     pub fn links(&self) -> Option<Links> {
-        Links::from_remote(&self.repo.remote_url()?)
+        Ci::detect().and_then(Ci::links).or_else(|| Links::from_remote(&self.repo.remote_url()?))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Telling the user what went wrong, and what to do next.
 
-use super::{Exit, output};
-use crate::{analysis, git};
+use super::{Exit, ci, output};
+use crate::{analysis, forge, git};
 
 /// Wrong usage or configuration.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +25,12 @@ pub fn report(error: &anyhow::Error) -> Exit {
 
 /// An error's exit code, and the next step if its message does not give it.
 pub fn diagnose(error: &anyhow::Error) -> (Exit, Option<&'static str>) {
+    if let Some(error) = error.downcast_ref() {
+        return (Exit::Failed, Some(forge_help(error)));
+    }
+    if let Some(error) = error.downcast_ref() {
+        return (Exit::Usage, Some(ci_help(error)));
+    }
     match (error.downcast_ref(), error.downcast_ref()) {
         (Some(analysis::Error::Git(error)), _) | (_, Some(error)) => diagnose_git(error),
         (Some(analysis::Error::NoSuchPath(_)), _) => {
@@ -33,6 +39,28 @@ pub fn diagnose(error: &anyhow::Error) -> (Exit, Option<&'static str>) {
         (Some(_), _) => (Exit::Usage, None),
         _ if error.is::<Usage>() => (Exit::Usage, None),
         _ => (Exit::Failed, None),
+    }
+}
+
+fn ci_help(error: &ci::Error) -> &'static str {
+    match error {
+        ci::Error::Gitea => "leave out --post, and use `--format github` or `--format markdown`",
+        _ => "in a container, pass on the job's variables and mount the files that they name",
+    }
+}
+
+fn forge_help(error: &forge::Error) -> &'static str {
+    use forge::Error::*;
+    match error {
+        MalformedToken | Unauthorized(_) => "put a valid, unexpired token in GITHUB_TOKEN or GITLAB_TOKEN",
+        Forbidden(_) | NotFound(_) => "check that the token has access to this repository and may comment there",
+        Setup(_) => "install the system's CA certificates, and check any file of extra ones",
+        Untrusted(_) => {
+            "name a private authority's PEM file in NODE_EXTRA_CA_CERTS (GitHub) or CI_SERVER_TLS_CA_FILE (GitLab)"
+        }
+        Unavailable(_) => "check the forge's status and the proxy variables, then run the job again",
+        RateLimited(_) | OutOfTime(_) => "run the job again later, or allow more time with --post-timeout",
+        Invalid(_) | Unexpected(_) => "check that GITHUB_API_URL or CI_API_V4_URL is the API's own address",
     }
 }
 

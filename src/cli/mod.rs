@@ -1,11 +1,13 @@
 //! The command line. Only this module reads the environment or writes to the terminal.
 
 mod args;
+mod ci;
 mod context;
 mod explain;
 mod failure;
 mod fixes;
 mod output;
+mod post;
 mod progress;
 mod review;
 mod scan;

@@ -1,15 +1,20 @@
 //! `linespots review`.
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use clap::ValueEnum;
 
 use super::args::Format;
+use super::ci::{Base, Ci};
 use super::context::{Context, options};
 use super::failure::usage;
-use super::{Exit, output};
+use super::{Exit, output, post};
 use crate::analysis::{self, Change, Head, Review};
 use crate::config::{Config, FailOn};
+use crate::findings::Kind;
 use crate::git::Uncommitted;
-use crate::report::{github, gitlab, json, markdown, sarif, text};
+use crate::report::{Links, github, gitlab, json, markdown, sarif, text};
 
 const FORMATS: [Format; 6] =
     [Format::Text, Format::Json, Format::Markdown, Format::Github, Format::Gitlab, Format::Sarif];
@@ -32,10 +37,10 @@ pub struct Args {
     #[arg(long, value_name = "REV", group = "newest")]
     head: Option<String>,
     /// Review what is staged; the base defaults to HEAD
-    #[arg(long, group = "newest")]
+    #[arg(long, group = "newest", conflicts_with_all = ["post", "dry_run"])]
     staged: bool,
     /// Review the tracked files on disk, staged or not; the base defaults to HEAD
-    #[arg(long, group = "newest")]
+    #[arg(long, group = "newest", conflicts_with_all = ["post", "dry_run"])]
     worktree: bool,
     /// Exit with 1 on a finding of this kind; repeatable
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
@@ -43,10 +48,16 @@ pub struct Args {
     /// How many findings to give in full; 0 for all [default: 3]
     #[arg(long, value_name = "N")]
     max_findings: Option<usize>,
+    /// Write the JSON format to FILE too
+    #[arg(long, value_name = "FILE")]
+    json_report: Option<PathBuf>,
+    #[command(flatten)]
+    post: post::Options,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let format = context.global.format(&FORMATS)?;
+    let posting = args.post.posting()?;
     let change = change(context, args)?;
     let head = match change.head {
         Head::Commit(commit) => commit,
@@ -74,8 +85,23 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if change.base == head && args.base.is_none() && review.head.is_some() && !context.in_ci {
         output::note("help: try `--base HEAD~1` for the last commit, or `--worktree` for uncommitted changes");
     }
-    let fails = review.findings.iter().any(|finding| config.fail_on.0.iter().any(|it| it.covers(finding.kind)));
+
+    let mut fail_on = Kind::value_variants().to_vec();
+    fail_on.retain(|&kind| config.fail_on.0.iter().any(|it| it.covers(kind)));
+    // One channel's failure must not keep the findings from the others.
+    let saved = args.json_report.as_deref().map_or(Ok(()), |path| save_json(&review, links.as_ref(), path));
+    let summarised = if args.post.is_dry_run() { Ok(()) } else { post::write_step_summary(&review, links.as_ref()) };
+    let dismissed = posting.map_or(Ok(Vec::new()), |it| it.run(&review, links.as_ref(), &fail_on, format))?;
+    saved.and(summarised)?;
+    let fails =
+        review.findings.iter().enumerate().any(|(index, it)| fail_on.contains(&it.kind) && !dismissed.contains(&index));
     Ok(if fails { Exit::FailedOn } else { Exit::Analysed })
+}
+
+fn save_json(review: &Review, links: Option<&Links>, path: &Path) -> Result<()> {
+    let mut report = Vec::new();
+    json::review(review, links, &mut report)?;
+    std::fs::write(path, report).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Reviews a change under some settings.
@@ -86,16 +112,20 @@ pub fn analyse(context: &Context, change: &Change, config: &Config) -> Result<Re
 
 fn change(context: &Context, args: &Args) -> Result<Change> {
     let repo = &context.repo;
-    let head = match args {
-        Args { staged: true, .. } => Head::Uncommitted(Uncommitted::Staged),
-        Args { worktree: true, .. } => Head::Uncommitted(Uncommitted::Worktree),
-        // CI: the head and the base from its variables plug in here.
-        Args { head, .. } => Head::Commit(repo.resolve(head.as_deref().unwrap_or("HEAD"))?),
+    let is_given = args.staged || args.worktree || args.base.is_some() && args.head.is_some();
+    let job = Ci::detect().filter(|_| !is_given).map(Ci::change).transpose()?.flatten();
+    let head = match (args, &job) {
+        (Args { staged: true, .. }, _) => Head::Uncommitted(Uncommitted::Staged),
+        (Args { worktree: true, .. }, _) => Head::Uncommitted(Uncommitted::Worktree),
+        (Args { head: None, .. }, Some(job)) => Head::Commit(repo.resolve(&job.head.to_string())?),
+        (Args { head, .. }, _) => Head::Commit(repo.resolve(head.as_deref().unwrap_or("HEAD"))?),
     };
-    let base = match (&args.base, head) {
-        (Some(base), _) => base.clone(),
-        (None, Head::Uncommitted(_)) => "HEAD".to_owned(),
-        (None, Head::Commit(_)) => repo.default_branch().ok_or_else(|| {
+    let base = match (&args.base, job.map(|job| job.base), head) {
+        (Some(base), ..) => base.clone(),
+        (None, Some(Base::Commit(commit)), _) => commit.to_string(),
+        (None, Some(Base::Branch(name)), _) => repo.fetch_branch(&name)?,
+        (None, None, Head::Uncommitted(_)) => "HEAD".to_owned(),
+        (None, None, Head::Commit(_)) => repo.default_branch().ok_or_else(|| {
             usage("cannot tell the default branch; name it with --base, or run `git remote set-head origin --auto`")
         })?,
     };

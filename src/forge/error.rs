@@ -11,6 +11,9 @@ pub enum Error {
     /// TLS or the runtime could not be started.
     #[error("could not set up the connection: {0}")]
     Setup(String),
+    /// The server's certificate is not one to send a token to.
+    #[error("{0}")]
+    Untrusted(String),
     /// The forge does not know the token.
     #[error("the token was rejected: {0}")]
     Unauthorized(String),

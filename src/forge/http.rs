@@ -146,7 +146,14 @@ impl<'a> Http<'a> {
             let exchange = async { tokio::time::timeout(timeout, self.exchange(method, path, body)).await };
             let response = match self.runtime.block_on(exchange) {
                 Ok(Ok(response)) => response,
-                Ok(Err(cause)) => return Err(Error::Unavailable(format!("{request} failed: {}", self.quote(&cause)))),
+                Ok(Err(cause)) => {
+                    let text = format!("{request} failed: {}", self.quote(&cause));
+                    return Err(if cause.contains("certificate") {
+                        Error::Untrusted(text)
+                    } else {
+                        Error::Unavailable(text)
+                    });
+                }
                 Err(_) if self.time_left().is_zero() => return Err(Error::OutOfTime(self.access.time_limit)),
                 Err(_) => {
                     return Err(Error::Unavailable(format!("{request} got no answer in {} s", timeout.as_secs())));

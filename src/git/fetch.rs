@@ -41,6 +41,21 @@ impl Repository {
         Ok(true)
     }
 
+    /// Brings the clone's copy of a remote branch up to date, if that is allowed, and gives its name.
+    pub fn fetch_branch(&self, branch: &str) -> Result<String> {
+        let Some(remote) = self.remote() else { return Ok(branch.to_owned()) };
+        let copy = format!("refs/remotes/{remote}/{branch}");
+        if self.fetching.commits {
+            let depth: &[_] = if self.is_shallow() { &["--depth=1"] } else { &[] };
+            let fetched = self.fetch(&remote, depth, &[format!("+refs/heads/{branch}:{copy}")]);
+            // A complete checkout has every branch, and may have been left no credentials.
+            if self.is_shallow() || self.try_resolve(&copy)?.is_none() {
+                fetched?;
+            }
+        }
+        Ok(copy)
+    }
+
     /// Fetches in one batch those of the blobs that a partial clone lacks.
     pub fn prefetch(&self, blobs: impl IntoIterator<Item = ObjectId>) -> Result<()> {
         let Some(remote) = self.promisor() else { return Ok(()) };
@@ -67,7 +82,7 @@ impl Repository {
         self.promisor.get_or_init(|| self.fetching.files.then(find).flatten()).as_ref()
     }
 
-    fn fetch(&self, remote: &BString, options: &[&str], objects: &[ObjectId]) -> Result<()> {
+    fn fetch(&self, remote: &BString, options: &[&str], objects: &[impl std::fmt::Display]) -> Result<()> {
         self.progress().begin("objects being fetched");
         self.progress().advance(objects.len());
         let failed = |cause: std::io::Error| Error::Fetch(format!("cannot run git: {cause}"));

@@ -10,8 +10,14 @@ use crate::findings::Finding;
 /// The runner drops a step's warnings after the tenth.
 const MAX_ANNOTATIONS: usize = 10;
 
-/// Writes a warning for each of the best findings, and a notice for all else that a reader must know.
+/// Writes the annotations, and a line for the log.
 pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
+    annotate(review, links, out)?;
+    writeln!(out, "{}", wording::tally(review))
+}
+
+/// Writes a warning for each of the best findings, and a notice for all else that a reader must know.
+pub fn annotate(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
     let shown = &review.shown()[..review.shown().len().min(MAX_ANNOTATIONS)];
     for finding in shown {
         let lines = match finding.span() {
@@ -24,7 +30,7 @@ pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io:
     for note in wording::notes_after(review, shown.len()).iter().chain(&wording::skipped(&review.basis)) {
         writeln!(out, "::notice title=linespots::{}", data(note))?;
     }
-    writeln!(out, "{}", wording::tally(review))
+    Ok(())
 }
 
 /// The log shows only the message, so it repeats the title and the place.
