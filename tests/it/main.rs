@@ -2,5 +2,6 @@
 
 #![allow(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
+mod forge;
 mod review;
 mod support;
