@@ -128,7 +128,7 @@ pub const WORDS: &[(Sense, &str)] = &[
     ),
     (
         Sense::Aside,
-        "test tests testing spec specs doc docs comment comments build builds compile compilation compiling warning \
+        "test tests testing spec specs doc docs comment comments build builds warning \
          warnings example examples guide guides tutorial license licence coverage benchmark* bench makefile rebase \
          deprecation* changes+entry readability sentence faq",
     ),
