@@ -17,7 +17,11 @@ const MAX_FILES: usize = 24;
 
 /// Fills in the imports of each list's changes. Unless the lists `are_whole`, they hold only some files.
 pub(super) fn find(repo: &Repository, mut lists: Vec<(Edge, &mut Vec<FileChange>)>, are_whole: bool) -> Result<()> {
-    lists.retain(|(_, list)| !list.is_empty());
+    let may_have_grown = |reader: &mut Reader, (_, list): &(Edge, &mut Vec<FileChange>)| {
+        list.iter().any(|change| exceeds(reader, change.new, change.old) != Some(false))
+    };
+    let mut grown = lists.par_iter().map_init(|| repo.reader(), may_have_grown).collect::<Vec<_>>().into_iter();
+    lists.retain(|_| grown.next() == Some(true));
     let whole = if are_whole {
         lists.iter().map(|(_, list)| list.to_vec()).collect()
     } else {
@@ -46,15 +50,17 @@ fn donors<'a>(change: &FileChange, whole: &'a [FileChange]) -> Option<Vec<&'a Fi
     Some(whole.iter().filter(is_donor).collect::<Vec<_>>()).filter(|donors| (1..=MAX_FILES).contains(&donors.len()))
 }
 
+/// Whether one version is clearly larger than another; `None` if either has not been fetched.
+fn exceeds(reader: &mut Reader, larger: Option<ObjectId>, smaller: Option<ObjectId>) -> Option<bool> {
+    let [larger, smaller] = [larger, smaller].map(|blob| blob.map_or(Some(0), |blob| reader.size(blob)));
+    Some(larger? >= smaller? + MIN_BYTES)
+}
+
 fn import(reader: &mut Reader, change: &mut FileChange, donors: &[&FileChange]) -> Result<()> {
-    let mut exceeds = |larger: Option<ObjectId>, smaller: Option<ObjectId>| {
-        let [larger, smaller] = [larger, smaller].map(|blob| blob.map_or(Some(0), |blob| reader.size(blob)));
-        larger.zip(smaller).is_some_and(|(larger, smaller)| larger >= smaller + MIN_BYTES)
-    };
-    if !exceeds(change.new, change.old) {
+    if exceeds(reader, change.new, change.old) != Some(true) {
         return Ok(());
     }
-    let donors: Vec<_> = donors.iter().filter(|donor| exceeds(donor.old, donor.new)).collect();
+    let donors: Vec<_> = donors.iter().filter(|donor| exceeds(reader, donor.old, donor.new) == Some(true)).collect();
     if donors.is_empty() {
         return Ok(());
     }

@@ -50,28 +50,20 @@ fn diff_within<'a, K: Hash + Eq>(
     key: impl Fn(&'a [u8]) -> K,
 ) -> Option<Patch<'a>> {
     let sides = [old, new].map(|text| &text[head..text.len() - tail]);
-    let starts = sides.map(line_starts);
+    let mut table =
+        LineTable { key, interner: Interner::new(line_count(sides[0]) as usize + 16), examples: Vec::new() };
+    let (before, old_starts) = table.split(sides[0], None);
+    let (after, new_starts) = table.split(sides[1], Some((sides[0], &before, &old_starts)));
+    let LineTable { interner, examples, .. } = table;
     let text = |side: usize, lines: &Range<u32>| {
-        &sides[side][starts[side][lines.start as usize] as usize..starts[side][lines.end as usize] as usize]
+        let starts = [&old_starts, &new_starts][side];
+        &sides[side][starts[lines.start as usize] as usize..starts[lines.end as usize] as usize]
     };
-    let mut interner = Interner::new(starts[0].len() + 16);
-    let mut examples: Vec<&[u8]> = Vec::with_capacity(starts[0].len() + 16);
-    let [before, after] = [0, 1].map(|side| -> Vec<Token> {
-        let intern = |number| {
-            let line = text(side, &(number..number + 1));
-            let token = interner.intern(key(line));
-            if token.0 as usize == examples.len() {
-                examples.push(line);
-            }
-            token
-        };
-        (0..starts[side].len() as u32 - 1).map(intern).collect()
-    });
 
     let mut diff = Diff::default();
     diff.compute_with(Algorithm::Histogram, &before, &after, interner.num_tokens());
     let mut indents =
-        IndentHeuristic::new(|token: Token| IndentLevel::for_ascii_line(examples[token.0 as usize].bytes(), 8));
+        IndentHeuristic::new(|token: Token| IndentLevel::for_ascii_line(examples[token.0 as usize].0.bytes(), 8));
     let mut cramped = false;
     diff.postprocess_with(&before, &after, |tokens: &[Token], lowest: Range<u32>, highest_end: u32| {
         cramped |= head > 0 && highest_end < lowest.len() as u32 + LOOKOUT;
@@ -92,29 +84,65 @@ fn diff_within<'a, K: Hash + Eq>(
     Some(Patch { old_len: around + before.len() as u32, new_len: around + after.len() as u32, edits, texts })
 }
 
-/// Where each line starts, and then where the text ends.
-fn line_starts(text: &[u8]) -> Vec<u32> {
-    let mut starts = Vec::with_capacity(text.len() / 24 + 2);
-    starts.push(0);
-    starts.extend(memchr::memchr_iter(b'\n', text).map(|feed| feed as u32 + 1));
-    if text.last().is_some_and(|&last| last != b'\n') {
+/// Gives equal lines equal tokens.
+struct LineTable<'a, K, F> {
+    key: F,
+    interner: Interner<K>,
+    /// For each token, the first line that had it, and that line's number.
+    examples: Vec<(&'a [u8], usize)>,
+}
+
+impl<'a, K: Hash + Eq, F: Fn(&'a [u8]) -> K> LineTable<'a, K, F> {
+    /// Each line's token, and where each line starts and the last ends.
+    ///
+    /// Stretches that match a `known` text, split before, are copied from it without hashing.
+    fn split(&mut self, text: &'a [u8], known: Option<(&[u8], &[Token], &[u32])>) -> (Vec<Token>, Vec<u32>) {
+        let (mut tokens, mut starts) = (Vec::with_capacity(text.len() / 24), Vec::with_capacity(text.len() / 24));
+        let mut at = 0;
+        while at < text.len() {
+            let line = &text[at..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |feed| at + feed + 1)];
+            let token = self.interner.intern((self.key)(line));
+            if token.0 as usize == self.examples.len() {
+                self.examples.push((line, tokens.len()));
+            }
+            tokens.push(token);
+            starts.push(at as u32);
+            at += line.len();
+
+            let next = self.examples[token.0 as usize].1 + 1;
+            let Some((old, old_tokens, old_starts)) = known.filter(|known| known.1.get(next - 1) == Some(&token))
+            else {
+                continue;
+            };
+            let from = old_starts[next];
+            // Short of the old text's end, whose last line may lack its line feed.
+            let to = (from as usize + common_prefix(&old[from as usize..], &text[at..])).min(old.len() - 1);
+            let same = old_starts[next + 1..].iter().take_while(|&&end| end as usize <= to).count();
+            tokens.extend_from_slice(&old_tokens[next..next + same]);
+            starts.extend(old_starts[next..next + same].iter().map(|start| start - from + at as u32));
+            at += (old_starts[next + same] - from) as usize;
+        }
         starts.push(text.len() as u32);
+        (tokens, starts)
     }
-    starts
 }
 
 /// Whole chunks are compared first, which the compiler turns into vector instructions.
-const CHUNK: usize = 64;
+const CHUNK: usize = 32;
+
+fn are_equal(a: &[u8; CHUNK], b: &[u8; CHUNK]) -> bool {
+    a.iter().zip(b).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+}
 
 pub(super) fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     let chunks = a.as_chunks::<CHUNK>().0.iter().zip(b.as_chunks::<CHUNK>().0);
-    let same = CHUNK * chunks.take_while(|(a, b)| a == b).count();
+    let same = CHUNK * chunks.take_while(|(a, b)| are_equal(a, b)).count();
     same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
 }
 
 fn common_suffix(a: &[u8], b: &[u8]) -> usize {
     let chunks = a.as_rchunks::<CHUNK>().1.iter().rev().zip(b.as_rchunks::<CHUNK>().1.iter().rev());
-    let same = CHUNK * chunks.take_while(|(a, b)| a == b).count();
+    let same = CHUNK * chunks.take_while(|(a, b)| are_equal(a, b)).count();
     let (a, b) = (&a[..a.len() - same], &b[..b.len() - same]);
     same + a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count()
 }

@@ -5,6 +5,7 @@ mod diff;
 mod error;
 mod fetch;
 mod globs;
+mod packs;
 mod reader;
 mod renames;
 mod repository;

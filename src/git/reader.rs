@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use gix::objs::{Find, FindHeader, Kind};
 use rayon::prelude::*;
 
+use super::packs::{Packs, Unpacker};
 use super::{Error, Repository, Result};
 use crate::model::{MAX_FILE_SIZE, ObjectId, SkipReason, is_binary};
 
-const DELTA_BASE_BYTES: usize = 12 << 20;
-const TREE_BYTES: usize = 2 << 20;
+const DELTA_BASE_BYTES: usize = 8 << 20;
+const TREE_BYTES: usize = 1 << 20;
 
 /// A file's content, or why it cannot be had.
 pub type Blob = std::result::Result<Vec<u8>, SkipReason>;
@@ -24,6 +25,8 @@ pub struct Reader<'a> {
 
 /// What a reader hands on to the next one.
 pub(super) struct Caches {
+    unpacker: Unpacker,
+    /// For loose objects, alternates, packs fetched since the start, and errors.
     objects: gix::odb::Cache<gix::odb::store::Handle<Arc<gix::odb::Store>>>,
     buffer: Vec<u8>,
     trees: HashMap<ObjectId, Arc<[u8]>>,
@@ -61,11 +64,11 @@ impl Drop for Reader<'_> {
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// A file's content. Binary content is returned at any size that can be read.
     pub fn blob(&mut self, id: ObjectId) -> Result<Blob> {
         let content = match self.object(id) {
-            Ok(Some((_, content))) => Some(content.to_vec()),
+            Ok(Some(_)) => Some(std::mem::take(&mut self.caches().buffer)),
             Ok(None) => self.repo.unwritten.lock().unwrap_or_else(PoisonError::into_inner).get(&id).cloned(),
             // The allocation cap turns a huge object into an error.
             Err(error) => match self.size(id) {
@@ -81,12 +84,16 @@ impl Reader<'_> {
 
     /// An object's size in bytes, which is much cheaper than its content.
     pub fn size(&mut self, id: ObjectId) -> Option<usize> {
+        let packs = self.packs();
+        if let Some(size) = self.caches().unpacker.size(packs, oid(&id)) {
+            return Some(size);
+        }
         let header = self.caches().objects.try_header(oid(&id)).ok()??;
         usize::try_from(header.size).ok()
     }
 
     pub(super) fn contains(&mut self, id: ObjectId) -> bool {
-        self.caches().objects.exists_without_refresh(oid(&id))
+        self.packs().contains(oid(&id)) || self.caches().objects.exists_without_refresh(oid(&id))
     }
 
     pub(super) fn tree(&mut self, id: ObjectId) -> Result<Arc<[u8]>> {
@@ -121,9 +128,17 @@ impl Reader<'_> {
     }
 
     pub(super) fn object(&mut self, id: ObjectId) -> Result<Option<(Kind, &[u8])>> {
-        let Caches { objects, buffer, .. } = self.caches();
+        let packs = self.packs();
+        let Caches { unpacker, objects, buffer, .. } = self.caches();
+        if let Some(kind) = unpacker.read(packs, oid(&id), buffer) {
+            return Ok(Some((kind, buffer)));
+        }
         let object = objects.try_find(oid(&id), buffer).map_err(|cause| Error::corrupt(id, cause))?;
         Ok(object.map(|object| (object.kind, object.data)))
+    }
+
+    fn packs(&self) -> &'a Packs {
+        self.repo.packs.get_or_init(|| Packs::open(&self.repo.shared.objects))
     }
 
     fn caches(&mut self) -> &mut Caches {
@@ -134,6 +149,7 @@ impl Reader<'_> {
                 .objects
                 .to_cache_arc()
                 .with_pack_cache(|| Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(DELTA_BASE_BYTES))),
+            unpacker: Unpacker::default(),
             buffer: Vec::new(),
             trees: HashMap::default(),
             older_trees: HashMap::default(),

@@ -52,6 +52,9 @@ impl Repository {
     }
 }
 
+/// Picks some of the added files.
+type Choice<'a> = &'a dyn Fn(&FileChange) -> bool;
+
 /// Rename detection under way. Files are indices into `changes`.
 struct Pairing {
     changes: Vec<FileChange>,
@@ -80,26 +83,37 @@ impl Pairing {
         this
     }
 
-    fn is_open(&self, matter: &impl Fn(&FileChange) -> bool) -> bool {
+    fn is_open(&self, matter: Choice) -> bool {
         !self.deleted.is_empty() && self.added.iter().any(|&target| matter(&self.changes[target]))
     }
 
-    fn pair_similar_files(&mut self, repo: &Repository, matter: &impl Fn(&FileChange) -> bool) -> Result<()> {
-        self.pair_by_path_ending(repo, 1, SIMILAR_NAMESAKE)?;
+    fn pair_similar_files(&mut self, repo: &Repository, matter: Choice) -> Result<()> {
+        self.pair_by_path_ending(repo, 1, SIMILAR_NAMESAKE, matter)?;
+        let fits = |this: &Self| this.deleted.len() * this.added.len() <= MAX_PAIRS;
+        // The other files only compete, so they are read only if there is something to compete for.
+        if !self.is_open(matter)
+            || fits(self)
+                && self.added.iter().any(|&it| !matter(&self.changes[it]))
+                && self.best_matches(repo, matter)?.is_empty()
+        {
+            return Ok(());
+        }
+        self.pair_by_path_ending(repo, 1, SIMILAR_NAMESAKE, &|change| !matter(change))?;
         // Past its limit git gives up. A moved folder keeps the ends of its paths, so we go by those.
         for components in 1..=4 {
-            if self.is_open(matter) && self.deleted.len() * self.added.len() > MAX_PAIRS {
-                self.pair_by_path_ending(repo, components, SIMILAR)?;
+            if !fits(self) {
+                self.pair_by_path_ending(repo, components, SIMILAR, &|_| true)?;
             }
         }
-        if self.is_open(matter) && self.deleted.len() * self.added.len() <= MAX_PAIRS {
-            self.pair_best_matches(repo)?;
+        if self.is_open(matter) && fits(self) {
+            let matches = self.best_matches(repo, &|_| true)?;
+            self.pair(matches);
         }
         Ok(())
     }
 
     /// Pairs files whose last path components no other file on either side has.
-    fn pair_by_path_ending(&mut self, repo: &Repository, components: usize, least: u64) -> Result<()> {
+    fn pair_by_path_ending(&mut self, repo: &Repository, components: usize, least: u64, chosen: Choice) -> Result<()> {
         let mut by_ending: HashMap<&[u8], [Vec<usize>; 2]> = HashMap::default();
         for (side, files) in [&self.deleted, &self.added].into_iter().enumerate() {
             for &file in files {
@@ -110,6 +124,7 @@ impl Pairing {
         }
         let unique = by_ending.into_values().filter(|sides| sides.iter().all(|files| files.len() == 1));
         let mut pairs: Vec<_> = unique.map(|[sources, targets]| (sources[0], targets[0])).collect();
+        pairs.retain(|&(_, target)| chosen(&self.changes[target]));
         pairs.sort_unstable();
         let check = |reader: &mut Reader, &(source, target): &(usize, usize)| {
             let prints = (Fingerprint::read(reader, self.blob(source))?, Fingerprint::read(reader, self.blob(target))?);
@@ -120,8 +135,23 @@ impl Pairing {
         Ok(())
     }
 
-    fn pair_best_matches(&mut self, repo: &Repository) -> Result<()> {
-        let (deleted, added) = (self.deleted.clone(), self.added.clone());
+    /// The likeliest sources of the chosen files, the most similar pair first.
+    fn best_matches(&mut self, repo: &Repository, chosen: Choice) -> Result<Vec<(usize, usize)>> {
+        let mut reader = repo.reader();
+        let mut sized = |file: &usize| (*file, reader.size(self.blob(*file)));
+        let deleted: Vec<_> = self.deleted.iter().map(&mut sized).collect();
+        let added: Vec<_> = self.added.iter().filter(|&&file| chosen(&self.changes[file])).map(sized).collect();
+        drop(reader);
+        // A file that is over twice as large as another cannot be half the same.
+        let with_peers = |files: &[(usize, Option<usize>)], others: &[(usize, Option<usize>)]| -> Vec<usize> {
+            let are_peers = |a: Option<usize>, b| a.zip(b).is_none_or(|(a, b)| a.max(b) <= 2 * a.min(b));
+            files
+                .iter()
+                .filter(|file| others.iter().any(|other| are_peers(file.1, other.1)))
+                .map(|file| file.0)
+                .collect()
+        };
+        let (deleted, added) = (with_peers(&deleted, &added), with_peers(&added, &deleted));
         let mut read = |files: Vec<usize>| -> Result<Vec<(usize, Fingerprint)>> {
             let read = |reader: &mut Reader, &file: &usize| Fingerprint::read(reader, self.blob(file));
             let prints: Result<Vec<_>> = files.par_iter().map_init(|| repo.reader(), read).collect();
@@ -147,8 +177,7 @@ impl Pairing {
         };
         let mut candidates: Vec<_> = targets.par_iter().flat_map_iter(best_sources).collect();
         candidates.sort_unstable();
-        self.pair(candidates.into_iter().map(|(_, target, source)| (source, target)));
-        Ok(())
+        Ok(candidates.into_iter().map(|(_, target, source)| (source, target)).collect())
     }
 
     /// Takes pairs in order, passing over those with a file that is already taken.

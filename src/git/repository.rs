@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use bstr::{BString, ByteSlice};
 use foldhash::HashMap;
 
+use super::packs::Packs;
 use super::reader::Caches;
 use super::{Error, Fetching, Result};
 use crate::model::{ObjectId, Progress};
@@ -20,6 +21,7 @@ pub struct Repository {
     pub(super) idle_caches: Mutex<Vec<Caches>>,
     /// Work tree files under review, which are never written to the object database.
     pub(super) unwritten: Mutex<HashMap<ObjectId, Vec<u8>>>,
+    pub(super) packs: OnceLock<Packs>,
     pub(super) promisor: OnceLock<Option<BString>>,
     progress: Arc<Progress>,
 }
@@ -40,6 +42,7 @@ impl Repository {
             fetching,
             idle_caches: Mutex::default(),
             unwritten: Mutex::default(),
+            packs: OnceLock::new(),
             promisor: OnceLock::new(),
             progress: Arc::default(),
         })
