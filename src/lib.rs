@@ -17,6 +17,7 @@
 pub mod analysis;
 pub mod cli;
 pub mod config;
+pub mod evaluate;
 pub mod findings;
 pub mod fixes;
 pub mod forge;

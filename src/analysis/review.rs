@@ -123,7 +123,7 @@ fn in_scope(repo: &Repository, tree: ObjectId, all: &[FileChange], options: &Opt
     Ok(paths.into_iter().map(|(index, _)| all[index].clone()).collect())
 }
 
-fn diff_key(change: &FileChange) -> DiffKey {
+pub(super) fn diff_key(change: &FileChange) -> DiffKey {
     DiffKey { old: change.old, new: change.new, syntax: Syntax::of(&change.path), is_reformatting: false }
 }
 

@@ -206,7 +206,12 @@ impl<'a> Lineage<'a> {
 
     /// The step of a file in the window's newest commit, if it has a past in the window.
     pub fn tip(&self, path: &BStr) -> Option<StepId> {
-        Some(self.step_at(self.trees.get(&0)?, path)).filter(|&step| step != NONE)
+        self.step_in(0, path)
+    }
+
+    /// The same for any commit that has been added, until its last child is.
+    pub fn step_in(&self, position: usize, path: &BStr) -> Option<StepId> {
+        Some(self.step_at(self.trees.get(&position)?, path)).filter(|&step| step != NONE)
     }
 
     /// The files of the window's newest commit that have a past in the window.
