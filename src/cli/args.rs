@@ -40,6 +40,10 @@ pub enum Command {
     Explain(super::explain::Args),
     /// List the commits that are read: fix or not, and why
     Fixes(super::fixes::Args),
+    /// Review commits before they are pushed
+    Hook(super::hook::Args),
+    /// Print shell completions, the man page or the schema of the settings
+    Generate(super::generate::Args),
 }
 
 #[derive(Clone, Debug, Args)]

@@ -85,6 +85,7 @@ fn diagnose_git(error: &git::Error) -> (Exit, Option<&'static str>) {
             Exit::Failed,
             "let git reach the remote, or check out all history (`fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab)",
         ),
+        Git(_) => (Exit::Failed, "check that `git status` works here"),
         Conflict(_) => (Exit::Failed, "resolve it and run `git add`"),
     };
     (exit, Some(help))

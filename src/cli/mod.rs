@@ -6,6 +6,8 @@ mod context;
 mod explain;
 mod failure;
 mod fixes;
+mod generate;
+mod hook;
 mod output;
 mod post;
 mod progress;
@@ -55,5 +57,7 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<Exit> {
         Command::Scan(args) => scan::run(&Context::open(global)?, &args),
         Command::Explain(args) => explain::run(&Context::open(global)?, &args),
         Command::Fixes(args) => fixes::run(&Context::open(global)?, &args),
+        Command::Hook(args) => hook::run(global, &args),
+        Command::Generate(args) => generate::run(&args),
     }
 }

@@ -51,6 +51,9 @@ pub enum Error {
     /// `git fetch` did not succeed.
     #[error("`git fetch` could not get the missing history: {0}")]
     Fetch(String),
+    /// Git could not be run, or did not succeed.
+    #[error("git failed: {0}")]
+    Git(String),
     /// There is no index or work tree to review.
     #[error("a bare repository has no uncommitted changes")]
     Bare,

@@ -3,5 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod forge;
+mod generate;
+mod hook;
 mod review;
 mod support;

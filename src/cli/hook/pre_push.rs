@@ -1,0 +1,193 @@
+//! Reviewing the commits of a push.
+
+use std::io::{IsTerminal, Read};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use bstr::ByteSlice;
+
+use crate::analysis::{Change, Head, Review};
+use crate::cli::args::{Format, Global};
+use crate::cli::context::Context;
+use crate::cli::failure::{diagnose, usage};
+use crate::cli::review::analyse;
+use crate::cli::{Exit, output};
+use crate::config::{self, Config, FailOn};
+use crate::findings::Finding;
+use crate::model::ObjectId;
+use crate::report::{escape, text, wording};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The remote's name, or its URL if it has none
+    remote: Option<String>,
+    /// The remote's URL
+    url: Option<String>,
+    /// Block the push on a finding of this kind, or when it cannot be reviewed; repeatable
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    fail_on: Vec<FailOn>,
+}
+
+struct Push {
+    remote: String,
+    updates: Vec<Update>,
+}
+
+/// A ref of the remote that is to be created or moved.
+struct Update {
+    name: String,
+    new: ObjectId,
+    old: Option<ObjectId>,
+}
+
+pub fn run(global: Global, args: &Args) -> Result<Exit> {
+    global.format(&[Format::Text])?;
+    if args.remote.is_none() && std::io::stdin().is_terminal() && std::env::var_os("PRE_COMMIT").is_none() {
+        return Err(usage("git runs this command; see `linespots hook --help`, or run `linespots review`"));
+    }
+    let is_gate = is_gate(&global, args);
+    std::panic::set_hook(Box::new(move |panic| {
+        std::process::exit(give_up(&anyhow::anyhow!("linespots has a bug: {panic}"), is_gate) as i32);
+    }));
+    Ok(review_push(global, args).unwrap_or_else(|error| give_up(&error, is_gate)))
+}
+
+/// Whether `fail-on` is set. This must be known even if the repository or the rest of the settings is unreadable.
+fn is_gate(global: &Global, args: &Args) -> bool {
+    let blocks = |kinds: &[FailOn]| kinds.iter().any(|kind| *kind != FailOn::Never);
+    if !args.fail_on.is_empty() {
+        return blocks(&args.fail_on);
+    }
+    // Git runs hooks at the root of the work tree.
+    let paths = global.config.clone().map_or(config::FILE_NAMES.map(PathBuf::from).to_vec(), |path| vec![path]);
+    let Some(content) = paths.iter().find_map(|path| std::fs::read(path).ok()) else { return false };
+    match Config::parse(&content) {
+        Ok(config) => blocks(&config.fail_on.0),
+        Err(_) => content
+            .lines()
+            .filter_map(|line| line.split_str("#").next())
+            .any(|setting| setting.contains_str("fail-on") && !setting.contains_str("never")),
+    }
+}
+
+/// Says in one line why there is no result.
+fn give_up(error: &anyhow::Error, is_gate: bool) -> Exit {
+    let (exit, help) = diagnose(error);
+    let cause = format!("{error:#}").replace('\n', " ");
+    let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+    let outcome = if is_gate { "could not be reviewed, so `fail-on` blocks it" } else { "was not reviewed" };
+    output::note(format_args!("linespots: this push {outcome}: {cause}{help}"));
+    if is_gate { exit } else { Exit::Analysed }
+}
+
+fn review_push(global: Global, args: &Args) -> Result<Exit> {
+    let push = Push::read(args)?;
+    if push.updates.is_empty() {
+        return Ok(Exit::Analysed);
+    }
+    let context = Context::open(global)?;
+    let (mut reported, mut first_error, mut is_blocked) = (Vec::new(), None, false);
+    for update in &push.updates {
+        match review_update(&context, args, &push.remote, update, &mut reported) {
+            Ok(fails) => is_blocked |= fails,
+            Err(error) => first_error = first_error.or(Some(error.context(update.name.clone()))),
+        }
+    }
+    if is_blocked {
+        output::note("linespots: `fail-on` blocks this push. If the change is right, run `git push --no-verify`.");
+    }
+    first_error.map_or(Ok(if is_blocked { Exit::FailedOn } else { Exit::Analysed }), Err)
+}
+
+/// Prints the findings that are not among those `reported`, and tells whether one of them blocks the push.
+fn review_update(
+    context: &Context,
+    args: &Args,
+    remote: &str,
+    update: &Update,
+    reported: &mut Vec<Finding>,
+) -> Result<bool> {
+    let repo = &context.repo;
+    // A tag can name a tree or a blob, and the remote's commit may never have been fetched.
+    let Some(head) = repo.try_resolve(&update.new.to_string())? else { return Ok(false) };
+    let old = update.old.map(|old| repo.try_resolve(&old.to_string())).transpose()?.flatten();
+    let mut bases = repo.push_bases(head, remote, old.as_slice())?;
+    // After a merge, the side that was merged in is the one whose fixes can have been lost.
+    bases.sort_by_key(|&base| Some(base) == old);
+    let Some((&base, other_bases)) = bases.split_first() else { return Ok(false) };
+
+    let config = context.config(head)?;
+    let review_up_to =
+        |head| analyse(context, &Change { base, head: Head::Commit(head), trusts_only_base: false }, &config);
+    let mut review = review_up_to(head)?;
+    leave_out(&mut review, reported);
+    for &pushed_before in other_bases {
+        // A merge can join unrelated histories.
+        if !review.findings.is_empty() && repo.merge_base(base, pushed_before).is_ok() {
+            leave_out(&mut review, &review_up_to(pushed_before)?.findings);
+        }
+    }
+    print(context, &review, &update.name)?;
+
+    let fail_on = if args.fail_on.is_empty() { &config.fail_on.0 } else { &args.fail_on };
+    let fails = review.findings.iter().any(|finding| fail_on.iter().any(|kind| kind.covers(finding.kind)));
+    reported.append(&mut review.findings);
+    Ok(fails)
+}
+
+/// Line numbers and scores differ between two reviews of one edit; its text does not.
+fn leave_out(review: &mut Review, known: &[Finding]) {
+    let is_same = |a: &Finding, b: &Finding| {
+        (a.kind, &a.path, &a.snippet.old, &a.snippet.new) == (b.kind, &b.path, &b.snippet.old, &b.snippet.new)
+    };
+    review.findings.retain(|finding| !known.iter().any(|other| is_same(finding, other)));
+}
+
+fn print(context: &Context, review: &Review, name: &str) -> Result<()> {
+    if !review.findings.is_empty() {
+        output::print(Format::Text, |out| {
+            text::findings(review, context.links().as_ref(), out)?;
+            let found = wording::count(review.findings.len(), "finding", "findings");
+            writeln!(out, "linespots: {found} in the commits for {}.", escape::plain(name.as_bytes()))?;
+            wording::notes(review).iter().try_for_each(|note| writeln!(out, "{note}"))
+        })?;
+    }
+    wording::skipped(&review.basis).iter().for_each(|sentence| output::note(format_args!("linespots: {sentence}")));
+    Ok(())
+}
+
+impl Push {
+    fn read(args: &Args) -> Result<Self> {
+        let variable = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok();
+        let id = |name| ObjectId::from_hex(variable(name)?.as_bytes());
+        // pre-commit keeps the arguments and the input to itself, and describes one ref in variables.
+        if let (None, Some(new)) = (&args.remote, id("TO_REF")) {
+            let name = variable("REMOTE_BRANCH").unwrap_or_else(|| new.short());
+            let updates = vec![Update::new(&name, new, id("FROM_REF"))];
+            return Ok(Self { remote: variable("REMOTE_NAME").unwrap_or_default(), updates });
+        }
+        let mut input = Vec::new();
+        std::io::stdin().read_to_end(&mut input).context("cannot read the refs from git")?;
+        let mut updates =
+            input.lines().filter(|line| !line.is_empty()).map(Update::parse).collect::<Result<Vec<_>>>()?;
+        updates.retain(|update| !update.new.is_null());
+        Ok(Self { remote: args.remote.clone().unwrap_or_default(), updates })
+    }
+}
+
+impl Update {
+    fn new(remote_ref: &str, new: ObjectId, old: Option<ObjectId>) -> Self {
+        let name = remote_ref.strip_prefix("refs/heads/").or(remote_ref.strip_prefix("refs/tags/"));
+        Self { name: name.unwrap_or(remote_ref).to_owned(), new, old: old.filter(|old| !old.is_null()) }
+    }
+
+    /// Reads `LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID` from the right, since the first can hold spaces.
+    fn parse(line: &[u8]) -> Result<Self> {
+        if let [old, name, new, _] = line.rsplitn_str(4, " ").collect::<Vec<_>>()[..]
+            && let (Some(new), Some(old)) = (ObjectId::from_hex(new), ObjectId::from_hex(old))
+        {
+            return Ok(Self::new(&name.to_str_lossy(), new, Some(old)));
+        }
+        Err(usage(format!("`{}` is not what git gives a pre-push hook", line.as_bstr())))
+    }
+}
