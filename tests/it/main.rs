@@ -5,5 +5,6 @@
 mod forge;
 mod generate;
 mod hook;
+mod release;
 mod review;
 mod support;
