@@ -22,4 +22,15 @@ pub enum Error {
         /// Its length.
         lines: u32,
     },
+    /// An origin that the user named has no descendants to backtest on.
+    #[error("no commits follow the origin {}; name an ancestor of --rev, which is HEAD by default", .0.short())]
+    NoFuture(crate::model::ObjectId),
+    /// The future that the user asked for does not fit into the history.
+    #[error("a history of {commits} commits has no room for a future of {future}; ask for a shorter --future")]
+    ShortHistory {
+        /// The length of the history.
+        commits: usize,
+        /// The length of the future.
+        future: usize,
+    },
 }

@@ -2,6 +2,7 @@
 
 mod diffs;
 mod error;
+mod evaluate;
 mod explain;
 mod fixes;
 mod footprints;
@@ -16,6 +17,7 @@ mod spots;
 mod trace;
 
 pub use error::Error;
+pub use evaluate::{Evaluation, HORIZON, Plan, Sample, ScannedLine, evaluate};
 pub use explain::{ExplainedLine, Explanation, explain};
 pub use fixes::{JudgedCommit, fixes};
 pub use future::{future, past_changes};

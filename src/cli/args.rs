@@ -40,6 +40,8 @@ pub enum Command {
     Explain(super::explain::Args),
     /// List the commits that are read: fix or not, and why
     Fixes(super::fixes::Args),
+    /// Backtest the models and the reviews on this repository's own past
+    Evaluate(super::evaluate::Args),
     /// Review commits before they are pushed
     Hook(super::hook::Args),
     /// Print shell completions, the man page or the schema of the settings
@@ -91,6 +93,7 @@ pub enum Format {
     Github,
     Gitlab,
     Sarif,
+    Svg,
 }
 
 impl Global {

@@ -3,6 +3,7 @@
 mod args;
 mod ci;
 mod context;
+mod evaluate;
 mod explain;
 mod failure;
 mod fixes;
@@ -59,5 +60,6 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<Exit> {
         Command::Fixes(args) => fixes::run(&Context::open(global)?, &args),
         Command::Hook(args) => hook::run(global, &args),
         Command::Generate(args) => generate::run(&args),
+        Command::Evaluate(args) => evaluate::run(global, &args),
     }
 }

@@ -106,8 +106,12 @@ fn save_json(review: &Review, links: Option<&Links>, path: &Path) -> Result<()> 
 
 /// Reviews a change under some settings.
 pub fn analyse(context: &Context, change: &Change, config: &Config) -> Result<Review> {
-    let limit = Some(config.max_findings.unwrap_or(DEFAULT_MAX_FINDINGS)).filter(|&limit| limit > 0);
-    Ok(analysis::review(&context.repo, change, &options(config), limit.unwrap_or(usize::MAX))?)
+    Ok(analysis::review(&context.repo, change, &options(config), limit(config))?)
+}
+
+/// How many findings to give in full.
+pub fn limit(config: &Config) -> usize {
+    Some(config.max_findings.unwrap_or(DEFAULT_MAX_FINDINGS)).filter(|&limit| limit > 0).unwrap_or(usize::MAX)
 }
 
 fn change(context: &Context, args: &Args) -> Result<Change> {

@@ -11,7 +11,7 @@ use crate::findings::{CitedFix, Finding, Kind};
 use crate::model::{Lines, ObjectId, SkipReason};
 use crate::score::Model;
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// Writes one object: the version, what the result was computed from, and the fields of `body`.
 pub fn document(basis: &Basis, body: impl Serialize, out: &mut dyn Write) -> io::Result<()> {
@@ -25,21 +25,38 @@ pub fn document(basis: &Basis, body: impl Serialize, out: &mut dyn Write) -> io:
         body: T,
         skipped: Vec<Skipped>,
     }
-    #[derive(Serialize)]
-    struct History {
-        commits: usize,
-        fixes: usize,
+    let (history, skipped) = (History::of(basis), Skipped::of(basis));
+    write(&Document { version: VERSION, rev: basis.rev, model: basis.model, history, body, skipped }, out)
+}
+
+#[derive(Serialize)]
+pub(super) struct History {
+    commits: usize,
+    fixes: usize,
+}
+
+impl History {
+    pub fn of(basis: &Basis) -> Self {
+        Self { commits: basis.commits, fixes: basis.fixes }
     }
-    #[derive(Serialize)]
-    struct Skipped {
-        path: String,
-        reason: SkipReason,
+}
+
+#[derive(Serialize)]
+pub(super) struct Skipped {
+    path: String,
+    reason: SkipReason,
+}
+
+impl Skipped {
+    pub fn of(basis: &Basis) -> Vec<Self> {
+        basis.skipped.iter().map(|file| Self { path: text(&file.path), reason: file.reason }).collect()
     }
-    let history = History { commits: basis.commits, fixes: basis.fixes };
-    let skipped = basis.skipped.iter().map(|file| Skipped { path: text(&file.path), reason: file.reason }).collect();
-    let document = Document { version: VERSION, rev: basis.rev, model: basis.model, history, body, skipped };
+}
+
+/// Writes an object that has its own `version`.
+pub(super) fn write(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     // Both mean the same in JSON, and the escaped form is no command to a CI runner that reads the log.
-    writeln!(out, "{}", serde_json::to_string_pretty(&document)?.replace("##[", "##\\u005b"))
+    writeln!(out, "{}", serde_json::to_string_pretty(document)?.replace("##[", "##\\u005b"))
 }
 
 /// Bytes as a string, with those that are not UTF-8 written as `\xNN`.

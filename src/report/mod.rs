@@ -1,7 +1,9 @@
 //! Writing results, a file per format.
 
 pub mod csv;
+pub mod curves;
 pub mod escape;
+pub mod evaluation;
 pub mod fingerprint;
 pub mod github;
 pub mod gitlab;

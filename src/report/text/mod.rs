@@ -1,5 +1,6 @@
 //! Text for terminals and logs. It is always styled; the stream drops the styles where they do not belong.
 
+mod evaluation;
 mod explanation;
 mod fixes;
 mod review;
@@ -9,6 +10,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use bstr::ByteSlice;
+pub use evaluation::evaluation;
 pub use explanation::explanation;
 pub use fixes::fixes;
 pub use review::{findings, review};

@@ -1,0 +1,102 @@
+//! `linespots evaluate`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::args::{Format, Global};
+use super::context::{self, Context};
+use super::failure::usage;
+use super::{Exit, output, review};
+use crate::analysis::{self, Evaluation, Plan, Sample};
+use crate::report::{curves, evaluation, text, wording};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Formats: text, json, csv (a row for each sample and model), svg (cost-effectiveness curves)
+
+Examples:
+  linespots evaluate                              Does it work on this repository?
+  linespots evaluate --origin v2.0 --future 300   Did the history up to v2.0 foretell the next 300 commits?
+  linespots evaluate ../api ../web --format svg   Curves over two repositories")]
+pub struct Args {
+    /// The repositories to backtest together [default: this one]
+    #[arg(value_name = "DIR")]
+    repositories: Vec<PathBuf>,
+    /// Predict from this commit, and draw no others; repeatable
+    #[arg(long, value_name = "REV", conflicts_with = "samples")]
+    origin: Vec<String>,
+    /// How many origins to draw in each repository, if its history has room
+    #[arg(long, value_name = "N", default_value = "3")]
+    samples: NonZeroUsize,
+    /// How many commits after an origin count as its future [default: 500, or a third of a short history]
+    #[arg(long, value_name = "N")]
+    future: Option<NonZeroUsize>,
+    /// How many past changes to review in each repository, at most; 0 for none
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    changes: usize,
+    /// Draw other origins and changes
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The newest commit to use
+    #[arg(long, default_value = "HEAD")]
+    rev: String,
+    /// Also report how long each model takes, which differs from run to run
+    #[arg(long)]
+    runtime: bool,
+}
+
+pub fn run(global: Global, args: &Args) -> Result<Exit> {
+    let format = global.format(&[Format::Text, Format::Json, Format::Csv, Format::Svg])?;
+    if args.repositories.len() > 1 && !args.origin.is_empty() {
+        return Err(usage("--origin names a commit of one repository; leave it out, or evaluate each on its own"));
+    }
+    let here = [PathBuf::from(".")];
+    let mut samples = Vec::new();
+    for folder in if args.repositories.is_empty() { &here } else { &args.repositories[..] } {
+        let name = folder.display().to_string();
+        let found = folder.canonicalize().map_err(|cause| usage(format!("cannot enter {name}: {cause}")))?;
+        samples.extend(backtest(&Context::open_at(&found, global.clone())?, &name, args, format)?);
+    }
+    let result = Evaluation::new(samples, args.seed);
+    output::print(format, |out| match format {
+        Format::Json => evaluation::json(&result, out),
+        Format::Csv => evaluation::csv(&result, out),
+        Format::Svg => curves::svg(&result, out),
+        _ => text::evaluation(&result, out),
+    })?;
+    if format != Format::Text {
+        result.samples.iter().flat_map(|sample| wording::skipped(&sample.basis)).for_each(output::note);
+    }
+    if format == Format::Csv {
+        evaluation::verdicts(&result).iter().for_each(output::note);
+    }
+    Ok(Exit::Analysed)
+}
+
+fn backtest(context: &Context, name: &str, args: &Args, format: Format) -> Result<Vec<Sample>> {
+    let rev = context.repo.resolve(&args.rev)?;
+    let config = context.config(rev)?;
+    let mut origins = Vec::new();
+    for origin in &args.origin {
+        let origin = context.repo.resolve(origin)?;
+        // Counted twice, a sample would narrow the intervals.
+        if !origins.contains(&origin) {
+            origins.push(origin);
+        }
+    }
+    let plan = Plan {
+        rev,
+        origins,
+        samples: args.samples.get(),
+        future: args.future.map(NonZeroUsize::get),
+        changes: if matches!(format, Format::Text | Format::Json) { args.changes } else { 0 },
+        limit: review::limit(&config),
+        seed: args.seed,
+    };
+    let start = Instant::now();
+    let clock = || start.elapsed();
+    Ok(analysis::evaluate(&context.repo, name, &plan, &context::options(&config), args.runtime.then_some(&clock))?)
+}
