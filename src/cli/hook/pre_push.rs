@@ -86,11 +86,23 @@ fn review_push(global: Global, args: &Args) -> Result<Exit> {
         return Ok(Exit::Analysed);
     }
     let context = Context::open(global)?;
-    let (mut reported, mut first_error, mut is_blocked) = (Vec::new(), None, false);
+    let (mut names, mut heads, mut known) = (Vec::new(), Vec::new(), Vec::new());
+    // A tag can name a tree or a blob, and the remote's commit may never have been fetched.
+    let commit = |id: Option<ObjectId>| id.map_or(Ok(None), |id| context.repo.try_resolve(&id.to_string()));
     for update in &push.updates {
-        match review_update(&context, args, &push.remote, update, &mut reported) {
+        known.extend(commit(update.old)?);
+        if let Some(head) = commit(Some(update.new))? {
+            names.push(&update.name);
+            heads.push(head);
+        }
+    }
+    let bases = context.repo.push_bases(&heads, &push.remote, &known)?;
+
+    let (mut reported, mut first_error, mut is_blocked) = (Vec::new(), None, false);
+    for ((name, head), bases) in names.into_iter().zip(heads).zip(bases) {
+        match review_ref(&context, args, name, head, &bases, &mut reported) {
             Ok(fails) => is_blocked |= fails,
-            Err(error) => first_error = first_error.or(Some(error.context(update.name.clone()))),
+            Err(error) => first_error = first_error.or(Some(error.context(name.clone()))),
         }
     }
     if is_blocked {
@@ -100,22 +112,16 @@ fn review_push(global: Global, args: &Args) -> Result<Exit> {
 }
 
 /// Prints the findings that are not among those `reported`, and tells whether one of them blocks the push.
-fn review_update(
+fn review_ref(
     context: &Context,
     args: &Args,
-    remote: &str,
-    update: &Update,
+    name: &str,
+    head: ObjectId,
+    bases: &[ObjectId],
     reported: &mut Vec<Finding>,
 ) -> Result<bool> {
-    let repo = &context.repo;
-    // A tag can name a tree or a blob, and the remote's commit may never have been fetched.
-    let Some(head) = repo.try_resolve(&update.new.to_string())? else { return Ok(false) };
-    let old = update.old.map(|old| repo.try_resolve(&old.to_string())).transpose()?.flatten();
-    let mut bases = repo.push_bases(head, remote, old.as_slice())?;
-    // After a merge, the side that was merged in is the one whose fixes can have been lost.
-    bases.sort_by_key(|&base| Some(base) == old);
+    // After a merge the first is the side that was merged in, whose fixes can have been lost.
     let Some((&base, other_bases)) = bases.split_first() else { return Ok(false) };
-
     let config = context.config(head)?;
     let review_up_to =
         |head| analyse(context, &Change { base, head: Head::Commit(head), trusts_only_base: false }, &config);
@@ -123,11 +129,11 @@ fn review_update(
     leave_out(&mut review, reported);
     for &pushed_before in other_bases {
         // A merge can join unrelated histories.
-        if !review.findings.is_empty() && repo.merge_base(base, pushed_before).is_ok() {
+        if !review.findings.is_empty() && context.repo.merge_base(base, pushed_before).is_ok() {
             leave_out(&mut review, &review_up_to(pushed_before)?.findings);
         }
     }
-    print(context, &review, &update.name)?;
+    print(context, &review, name)?;
 
     let fail_on = if args.fail_on.is_empty() { &config.fail_on.0 } else { &args.fail_on };
     let fails = review.findings.iter().any(|finding| fail_on.iter().any(|kind| kind.covers(finding.kind)));
