@@ -89,6 +89,7 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    Html,
     Markdown,
     Github,
     Gitlab,

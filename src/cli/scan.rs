@@ -8,18 +8,21 @@ use super::args::Format;
 use super::context::Context;
 use super::{Exit, output};
 use crate::analysis;
-use crate::report::{csv, json, text};
+use crate::report::{csv, html, json, text};
+use crate::score::Model;
 
 const DEFAULT_TOP: usize = 20;
+const DEFAULT_TOP_OF_PAGE: usize = 200;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Formats: text, json, csv (a row for each line)
+Formats: text, json, csv (a row for each line), html (a heat map, with the source in it)
 
 Examples:
   linespots scan                               The 20 hottest ranges
   linespots scan src/api --by file             The hottest files of a folder
-  linespots scan --format csv > scores.csv     Every line's score")]
+  linespots scan --format csv > scores.csv     Every line's score
+  linespots scan --format html > heat.html     A heat map to open in a browser")]
 pub struct Args {
     /// Only these files and folders
     #[arg(value_name = "PATH")]
@@ -27,7 +30,7 @@ pub struct Args {
     /// The commit to scan
     #[arg(long, default_value = "HEAD")]
     rev: String,
-    /// How many to list; 0 for all [default: 20; all for csv]
+    /// How many to list; 0 for all [default: 20; 200 for html; all for csv]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     /// What to rank
@@ -42,14 +45,25 @@ enum Unit {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
-    let format = context.global.format(&[Format::Text, Format::Json, Format::Csv])?;
+    let format = context.global.format(&[Format::Text, Format::Json, Format::Csv, Format::Html])?;
     let (rev, options) = context.at(&args.rev)?;
     let paths = args.paths.iter().map(|path| context.repository_path(path)).collect::<Result<Vec<_>>>()?;
     let scan = analysis::scan(&context.repo, rev, &paths, &options)?;
-    let top = match args.top.unwrap_or(if format == Format::Csv { 0 } else { DEFAULT_TOP }) {
-        0 => usize::MAX,
-        top => top,
+    let top = match (args.top, format) {
+        (Some(0), _) | (None, Format::Csv) => usize::MAX,
+        (Some(top), _) => top,
+        (None, Format::Html) => DEFAULT_TOP_OF_PAGE,
+        (None, _) => DEFAULT_TOP,
     };
+    if format == Format::Html {
+        // The page always ranks files. Bugspots scores all lines of a file alike, so its ranges would say no more.
+        let has_ranges = args.by == Unit::Range && options.model != Model::Bugspots;
+        let ranges = if has_ranges { scan.ranked_ranges(top) } else { Vec::new() };
+        let map = analysis::heat_map(&context.repo, &scan, ranges, html::PAGE_BYTES, &options)?;
+        output::print(format, |out| html::page(&map, context.links().as_ref(), out))?;
+        output::caveats(format, &map.basis);
+        return Ok(Exit::Analysed);
+    }
     let files = || scan.ranked_files().into_iter().take(top).collect::<Vec<_>>();
     output::print(format, |out| match (format, args.by) {
         (Format::Csv, Unit::Range) => csv::lines(&scan, top, out),

@@ -7,9 +7,18 @@ const BRIEF_CHARS: usize = 240;
 
 /// Untrusted bytes as one line that is safe for a terminal and a CI log.
 ///
-/// Control characters, characters that reorder text and invalid UTF-8 are shown as escapes. GitHub's
-/// runner obeys a line that starts with `::` or holds `##[` anywhere, so a backslash breaks both.
+/// It is [`visible`]. GitHub's runner obeys a line that starts with `::` or holds `##[` anywhere, so a
+/// backslash breaks both.
 pub fn plain(text: &[u8]) -> String {
+    let mut line = visible(text);
+    if line.trim_start().starts_with("::") {
+        line = line.replacen("::", "\\::", 1);
+    }
+    line.replace("##[", "##\\[")
+}
+
+/// Untrusted bytes as one line, with escapes for control characters, those that reorder text and invalid UTF-8.
+pub fn visible(text: &[u8]) -> String {
     let mut line = String::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
         for character in chunk.valid().chars() {
@@ -23,10 +32,7 @@ pub fn plain(text: &[u8]) -> String {
             let _ = write!(line, "\\x{byte:02x}");
         }
     }
-    if line.trim_start().starts_with("::") {
-        line = line.replacen("::", "\\::", 1);
-    }
-    line.replace("##[", "##\\[")
+    line
 }
 
 /// Whether a character moves the cursor, breaks the line or changes the direction of text.

@@ -9,6 +9,7 @@ use crate::model::ObjectId;
 pub struct Links {
     /// A commit's address without its id. It holds no credentials and nothing that could end a Markdown link.
     commits: String,
+    project: String,
 }
 
 impl Links {
@@ -50,7 +51,13 @@ impl Links {
         let path = path.strip_suffix(".git").unwrap_or(path);
         let commits = format!("{}{path}/{route}/", page.origin().ascii_serialization());
         let is_inert = commits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/%+".contains(&byte));
-        (matches!(page.scheme(), "http" | "https") && !path.is_empty() && is_inert).then_some(Self { commits })
+        let project = path.trim_start_matches('/').to_owned();
+        (matches!(page.scheme(), "http" | "https") && !path.is_empty() && is_inert).then_some(Self { commits, project })
+    }
+
+    /// The repository's name on the forge, such as `acme/shop`.
+    pub fn project(&self) -> &str {
+        &self.project
     }
 
     /// The address of a commit's page.

@@ -7,6 +7,7 @@ pub mod evaluation;
 pub mod fingerprint;
 pub mod github;
 pub mod gitlab;
+pub mod html;
 pub mod json;
 mod links;
 pub mod markdown;

@@ -1,0 +1,129 @@
+// What the page knows. `data.rs` writes it. Lines count from 1, and fixes are indices into `fixes`, the newest first.
+
+/**
+ * @typedef {{ id: string, date: string, subject: string, url: string | null }} Fix
+ * @typedef {{ score: number, level: number, fixes: number[] }} Heat
+ * @typedef {Heat & { path: string, lines: number }} ScannedFile
+ * @typedef {Heat & { file: number, first: number, last: number }} Hotspot
+ *
+ * @typedef {object} Overview
+ * @property {string | null} project
+ * @property {string} rev
+ * @property {string} model
+ * @property {number} commits
+ * @property {number} fixes
+ * @property {string | null} warning
+ * @property {number} outOfScope
+ * @property {number} withoutLines
+ * @property {string[]} skipped
+ * @property {{ level: number, share: number }[]} bands The hottest first.
+ * @property {ScannedFile[]} files The hottest first.
+ * @property {Hotspot[]} hotspots The hottest first.
+ *
+ * @typedef {object} Source
+ * @property {string} text
+ * @property {number[]} scores Lines past the end score 0.
+ * @property {string} levels A digit for each score.
+ * @property {[number, number[]][]} stretches Each line at which the fixes change, and the fixes from there on.
+ *
+ * @typedef {object} Item A file or a folder.
+ * @property {string} name
+ * @property {string} path A folder's ends in a slash; the root's is empty.
+ * @property {Item | null} parent
+ * @property {Item[]} children The largest first.
+ * @property {number | null} file Its index among the files; null for a folder.
+ * @property {number} files
+ * @property {number} lines
+ * @property {number} level That of its hottest line.
+ */
+
+/** @param {string} id */
+function readBlock(id) {
+  return JSON.parse(document.getElementById(id)?.textContent ?? "null");
+}
+
+/** @type {Overview} */
+const overview = readBlock("overview");
+/** @type {Fix[]} */
+const fixes = readBlock("fixes");
+
+/** @type {(file: number) => Source | null} */
+const readSource = (file) => readBlock(`source-${file}`);
+/** @type {(file: number) => boolean} */
+const hasSource = (file) => document.getElementById(`source-${file}`) !== null;
+
+/** @type {(name: string, path: string, parent: Item | null, file: number | null) => Item} */
+function addItem(name, path, parent, file) {
+  const item = { name, path, parent, children: [], file, files: 0, lines: 0, level: 0 };
+  parent?.children.push(item);
+  return item;
+}
+
+/** An item and the folders above it, the root last. @param {Item} item */
+function lineage(item) {
+  const items = [item];
+  for (let above = item.parent; above; above = above.parent) items.push(above);
+  return items;
+}
+
+const root = addItem("All files", "", null, null);
+const folders = new Map([["", root]]);
+const fileItems = overview.files.map(({ path, lines, level }, file) => {
+  const names = path.split("/");
+  let parent = root;
+  for (const name of names.slice(0, -1)) {
+    const below = `${parent.path}${name}/`;
+    parent = folders.get(below) ?? addItem(name, below, parent, null);
+    folders.set(below, parent);
+  }
+  const item = addItem(names[names.length - 1], path, parent, file);
+  for (const holder of lineage(item)) {
+    holder.files += 1;
+    holder.lines += lines;
+    holder.level = Math.max(holder.level, level);
+  }
+  return item;
+});
+for (const folder of folders.values()) folder.children.sort((a, b) => b.lines - a.lines);
+
+/** Passes the folders that hold nothing but one other folder. @param {Item} item */
+function innermost(item) {
+  while (item.children.length === 1 && item.children[0].file === null) item = item.children[0];
+  return item;
+}
+
+/**
+ * A test of whether each word of a query is in a path, or in the subject or at the start of the id of a fix.
+ *
+ * @param {string} query
+ * @returns {(path: string, cited: number[]) => { fix: number | undefined } | null} With the fix to show for a match.
+ */
+function matcher(query) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const hits = words.map((word) =>
+    fixes.map(({ id, subject }) => subject.toLowerCase().includes(word) || (word.length > 3 && id.startsWith(word))));
+  return (path, cited) => {
+    const lowered = path.toLowerCase();
+    const wanted = hits.filter((_, word) => !lowered.includes(words[word]));
+    const fix = cited.find((fix) => wanted.every((hit) => hit[fix]));
+    return wanted.length === 0 || fix !== undefined ? { fix } : null;
+  };
+}
+
+/**
+ * The address of an item. Files go by index, as two paths can look alike once escaped.
+ *
+ * @type {(item: Item, line?: number) => string}
+ */
+function address(item, line) {
+  if (item.file === null) return `#${new URLSearchParams({ folder: item.path })}`;
+  return `#file=${item.file}${line ? `&line=${line}` : ""}`;
+}
+
+/** The reverse of `address`; the root for any other text. @param {string} hash */
+function addressed(hash) {
+  const place = new URLSearchParams(hash.slice(1));
+  /** @type {Item | undefined} */
+  const file = fileItems[parseInt(place.get("file") ?? "")];
+  return { item: file ?? folders.get(place.get("folder") ?? "") ?? root, line: parseInt(place.get("line") ?? "") || 0 };
+}
