@@ -12,6 +12,8 @@ use url::Url;
 use super::{Error, Service};
 use crate::report::escape;
 
+const USER_AGENT: &str = concat!("linespots/", env!("CARGO_PKG_VERSION"));
+
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The wait after a rate limit that names none, as GitHub asks.
@@ -65,7 +67,7 @@ impl<'a> Http<'a> {
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| setup(&error))?;
         let client = reqwest::Client::builder()
-            .user_agent(concat!("linespots/", env!("CARGO_PKG_VERSION")))
+            .user_agent(USER_AGENT)
             // A redirect could take the token elsewhere, or turn a write into a read that seems to succeed.
             .redirect(reqwest::redirect::Policy::none())
             .tls_certs_merge(reqwest::Certificate::from_pem_bundle(&access.extra_roots).map_err(|error| setup(&error))?)
@@ -78,6 +80,7 @@ impl<'a> Http<'a> {
                 // Based at the origin, since GitHub Enterprise Server has GraphQL outside the REST root.
                 let builder = Octocrab::builder().base_uri(access.api.origin().ascii_serialization());
                 let builder = builder.map_err(|error| setup(&error))?.personal_token(access.token.clone());
+                let builder = builder.add_header(header::USER_AGENT, USER_AGENT.to_owned());
                 Client::GitHub(Box::new(builder.build_with_reqwest(client).map_err(|error| setup(&error))?))
             }
         };

@@ -10,7 +10,7 @@ const MAX_FILES: usize = 3000;
 const MAX_BODY: usize = 65_536;
 
 pub fn route(state: &mut State, request: &Request) -> Response {
-    if !request.headers.contains_key("user-agent") {
+    if !request.headers.get("user-agent").is_some_and(|name| name.starts_with("linespots/")) {
         return Response::error(403, "Request forbidden by administrative rules");
     }
     let path: Vec<_> = request.path.split('/').skip(1).collect();
