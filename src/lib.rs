@@ -22,6 +22,7 @@ pub mod findings;
 pub mod fixes;
 pub mod forge;
 pub mod git;
+pub mod locate;
 pub mod model;
 pub mod report;
 pub mod score;

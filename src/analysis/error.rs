@@ -14,6 +14,17 @@ pub enum Error {
     /// A file that the user named has no lines to score.
     #[error("{0} is binary, empty or over the size limit")]
     NotText(BString),
+    /// A table of word vectors cannot be used.
+    #[error("cannot use the word vectors; they must be in word2vec's text format, or its binary one if named *.bin")]
+    Vectors(#[from] crate::locate::TableError),
+    /// None of a tracker's reports can be tried.
+    #[error("no report can be judged: of {given}, {fixed} have their fix in this history, and none a file in scope")]
+    NoUsableReports {
+        /// How many there are.
+        given: usize,
+        /// How many of them were fixed by the revision.
+        fixed: usize,
+    },
     /// A line that the user named is past the end of its file.
     #[error("{path} has only {lines} lines")]
     NoSuchLine {

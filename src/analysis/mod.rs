@@ -9,6 +9,7 @@ mod footprints;
 mod future;
 mod heat_map;
 mod history;
+mod locate;
 mod moves;
 mod options;
 mod outcome;
@@ -22,6 +23,10 @@ pub use evaluate::{Evaluation, HORIZON, Plan, Sample, ScannedLine, evaluate};
 pub use explain::{ExplainedLine, Explanation, explain};
 pub use fixes::{JudgedCommit, fixes};
 pub use future::{future, past_changes};
+pub use locate::{
+    ALPHAS, Lesson, Located, MethodComparison, Search, Suspect, SuspectRange, VectorFile, compare_methods, lessons,
+    locate,
+};
 pub use heat_map::{Band, HeatMap, Hotspot, MappedFile, Source, heat_map};
 pub use options::{Options, Scope};
 pub use outcome::{Basis, Review, ScoredHunk};

@@ -40,6 +40,8 @@ pub enum Command {
     Explain(super::explain::Args),
     /// List the commits that are read: fix or not, and why
     Fixes(super::fixes::Args),
+    /// Rank the files and lines that a bug report or a stack trace points to
+    Locate(super::locate::Args),
     /// Backtest the models and the reviews on this repository's own past
     Evaluate(super::evaluate::Args),
     /// Review commits before they are pushed

@@ -92,6 +92,16 @@ impl Ci {
         number.map(|number| Ok(Request { target: self.target(number)?, is_queued })).transpose()
     }
 
+    /// The issue that a GitHub event is about, with its title and body as one text.
+    pub fn issue(self) -> Result<Option<(Target, String)>, Error> {
+        let event = if self.service == Service::GitHub { event()? } else { Value::Null };
+        let [title, body] = ["title", "body"].map(|field| event["issue"][field].as_str().unwrap_or_default());
+        event["issue"]["number"]
+            .as_u64()
+            .map(|number| Ok((self.target(number)?, format!("{title}\n\n{body}"))))
+            .transpose()
+    }
+
     fn target(self, number: u64) -> Result<Target, Error> {
         let name = match self.service {
             Service::GitHub => "GITHUB_REPOSITORY",

@@ -9,6 +9,7 @@ mod failure;
 mod fixes;
 mod generate;
 mod hook;
+mod locate;
 mod output;
 mod post;
 mod progress;
@@ -57,6 +58,7 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<Exit> {
         Command::Review(args) => review::run(&Context::open(global)?, &args),
         Command::Scan(args) => scan::run(&Context::open(global)?, &args),
         Command::Explain(args) => explain::run(&Context::open(global)?, &args),
+        Command::Locate(args) => locate::run(&Context::open(global)?, &args),
         Command::Fixes(args) => fixes::run(&Context::open(global)?, &args),
         Command::Hook(args) => hook::run(global, &args),
         Command::Generate(args) => generate::run(&args),

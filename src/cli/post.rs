@@ -14,7 +14,7 @@ use crate::findings::Kind;
 use crate::forge::{self, Access, Change, Delivery, Mode, Plan, Policy, Service, Side, Status};
 use crate::report::{Links, escape, github, markdown, wording};
 
-const DEFAULT_TIMEOUT_SECONDS: u64 = 180;
+pub const DEFAULT_TIMEOUT_SECONDS: u64 = 180;
 
 #[derive(Debug, Default, clap::Args)]
 pub struct Options {
@@ -121,11 +121,11 @@ impl Posting<'_> {
 
 /// Writes after a result in text. Any other format may be going to a file, so then this goes to standard error,
 /// where GitHub's runner reads workflow commands too.
-fn beside(format: Format, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn beside(format: Format, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     if format == Format::Text { output::print(format, write) } else { Ok(write(&mut io::stderr())?) }
 }
 
-fn describe(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+pub fn describe(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     let threads = plan.threads.iter().map(|forge::NewThread { anchor, body }| {
         let side = if anchor.side == Side::Old { "removed line" } else { "line" };
         (format!("comment on {}, {side} {}", anchor.path, anchor.last), body.as_str())

@@ -83,7 +83,7 @@ impl Range {
 }
 
 #[derive(Serialize)]
-struct Fix<'a> {
+pub(super) struct Fix<'a> {
     id: ObjectId,
     subject: &'a str,
     date: String,
@@ -92,7 +92,7 @@ struct Fix<'a> {
 }
 
 impl<'a> Fix<'a> {
-    fn new(fix: &'a CitedFix, links: Option<&Links>) -> Self {
+    pub(super) fn new(fix: &'a CitedFix, links: Option<&Links>) -> Self {
         Self { id: fix.id, subject: &fix.subject, date: fix.date(), url: links.map(|links| links.commit(fix.id)) }
     }
 }

@@ -39,20 +39,22 @@ pub fn section(finding: &Finding, links: Option<&Links>) -> String {
     format!("### {}\n\n{}", wording::place(finding, code), comment(finding, links))
 }
 
+/// A fix on one line, linked if there are links.
+pub(super) fn citation(fix: &CitedFix, links: Option<&Links>) -> String {
+    let id = match links {
+        Some(links) => format!("[`{}`]({})", fix.id.short(), links.commit(fix.id)),
+        None => format!("`{}`", fix.id.short()),
+    };
+    format!("{id} {} {}", fix.date(), code(fix.subject.as_bytes()))
+}
+
 /// A finding as a comment on its lines: what was found, the evidence and the next step.
 pub fn comment(finding: &Finding, links: Option<&Links>) -> String {
-    let cite = |fix: &CitedFix| {
-        let id = match links {
-            Some(links) => format!("[`{}`]({})", fix.id.short(), links.commit(fix.id)),
-            None => format!("`{}`", fix.id.short()),
-        };
-        format!("{id} {} {}", fix.date(), code(fix.subject.as_bytes()))
-    };
     format!(
         "**{}**, {}.\n\n- {}\n\n{}",
         wording::title(finding),
         wording::recency(finding),
-        wording::evidence(finding, cite).join("\n- "),
+        wording::evidence(finding, |fix| citation(fix, links)).join("\n- "),
         wording::next_step(finding, code)
     )
 }

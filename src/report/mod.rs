@@ -10,6 +10,7 @@ pub mod gitlab;
 pub mod html;
 pub mod json;
 mod links;
+pub mod locate;
 pub mod markdown;
 pub mod sarif;
 pub mod text;

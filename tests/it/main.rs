@@ -6,6 +6,7 @@ mod evaluate;
 mod forge;
 mod generate;
 mod hook;
+mod locate;
 mod html;
 mod release;
 mod review;

@@ -21,16 +21,16 @@ use crate::analysis::Basis;
 use crate::findings::CitedFix;
 use crate::model::Lines;
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-const GUTTER: Style = AnsiColor::Blue.on_default().bold();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const GUTTER: Style = AnsiColor::Blue.on_default().bold();
 const COMMIT: Style = AnsiColor::Yellow.on_default();
 
 /// Longer lines of source, and subjects, are cut.
 const MAX_COLUMNS: usize = 160;
 
 /// Untrusted bytes as one line of limited width.
-fn one_line(text: &[u8]) -> String {
+pub(super) fn one_line(text: &[u8]) -> String {
     let end = text.char_indices().nth(MAX_COLUMNS).map(|(start, ..)| start);
     let shown = escape::plain(&text[..end.unwrap_or(text.len())].replace("\t", "    "));
     if end.is_some() { shown + "…" } else { shown }
@@ -45,7 +45,7 @@ fn location(path: &[u8], lines: &Lines) -> String {
     }
 }
 
-fn citation(fix: &CitedFix) -> String {
+pub(super) fn citation(fix: &CitedFix) -> String {
     format!("{COMMIT}{}{COMMIT:#} {DIM}{}{DIM:#} {}", fix.id.short(), fix.date(), one_line(fix.subject.as_bytes()))
 }
 
@@ -61,13 +61,13 @@ fn score(score: f64) -> String {
 }
 
 /// Such as "500 commits up to a1b2c3d, with 61 fixes".
-fn history(basis: &Basis) -> String {
+pub(super) fn history(basis: &Basis) -> String {
     let (commits, fixes) =
         (wording::count(basis.commits, "commit", "commits"), wording::count(basis.fixes, "fix", "fixes"));
     format!("{commits} up to {}, with {fixes}", basis.rev.short())
 }
 
 /// Lists the files that were left out.
-fn skipped(basis: &Basis, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn skipped(basis: &Basis, out: &mut dyn Write) -> io::Result<()> {
     wording::skipped(basis).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))
 }

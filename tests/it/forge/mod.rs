@@ -7,6 +7,7 @@ mod fake_github;
 mod fake_gitlab;
 mod faults;
 mod formats;
+mod issues;
 mod network;
 mod server;
 mod state;

@@ -1,0 +1,165 @@
+//! `locate`: the files and lines that a bug report probably concerns.
+
+mod archive;
+mod backtest;
+mod study;
+
+use archive::Archive;
+pub use backtest::{ALPHAS, Lesson, MethodComparison, compare_methods, lessons};
+use bstr::{BString, ByteSlice};
+use foldhash::HashSet;
+use study::Study;
+
+use super::history::{History, timeline};
+use super::scan::score_files;
+use super::{Basis, Options, Result};
+use crate::findings::CitedFix;
+use crate::git::Repository;
+use crate::locate::{Encoding, Explainer, FixedReport, Lexicon, Method, Reasons, Table, mix};
+use crate::model::{Lines, ObjectId};
+use crate::score::Model;
+
+/// How many of the best files get line ranges, for which their history is replayed.
+const FILES_WITH_LINES: usize = 10;
+
+/// What to look for, and how.
+pub struct Search<'a> {
+    /// The report; its first line is the title.
+    pub report: &'a str,
+    /// How to rank.
+    pub method: Method,
+    /// The share of the word vectors' opinion, for the methods that have one.
+    pub alpha: f32,
+    /// How many files to give.
+    pub top: usize,
+    /// A tracker's reports, whether they were fixed by then or not.
+    pub reports: &'a [FixedReport],
+    /// Word vectors to use in place of learnt ones.
+    pub vectors: Option<VectorFile>,
+}
+
+/// A word2vec table, still to be read.
+pub struct VectorFile {
+    /// Its bytes.
+    pub content: Box<dyn std::io::BufRead>,
+    /// How it stores numbers.
+    pub encoding: Encoding,
+}
+
+impl VectorFile {
+    /// Reads the vectors of the words of some texts. Whole tables take gigabytes.
+    fn read<'a>(self, texts: impl IntoIterator<Item = &'a String>) -> Result<Table> {
+        let mut wanted = Lexicon::default();
+        texts.into_iter().for_each(|text| _ = wanted.read(text.as_bytes()));
+        Ok(Table::read(self.content, self.encoding, &wanted)?)
+    }
+}
+
+/// The files that a report probably concerns.
+#[derive(Clone, Debug)]
+pub struct Located {
+    /// What they were found from.
+    pub basis: Basis,
+    /// How they were ranked.
+    pub method: Method,
+    /// How many text files are in scope.
+    pub searched: usize,
+    /// How many of the tracker's reports were given.
+    pub reports_given: usize,
+    /// How many of those were fixed by then, in files that are in scope.
+    pub reports_used: usize,
+    /// The best first. There are none if the method has nothing to go by.
+    pub files: Vec<Suspect>,
+}
+
+/// A file that a report may concern.
+#[derive(Clone, Debug)]
+pub struct Suspect {
+    /// Its path.
+    pub path: BString,
+    /// The method's score, which compares only with others for the same report.
+    pub score: f32,
+    /// Why it fits.
+    pub reasons: Reasons,
+    /// The commits of [`Reasons::similar`].
+    pub similar_fixes: Vec<CitedFix>,
+    /// The likeliest ranges, the best first.
+    pub ranges: Vec<SuspectRange>,
+}
+
+/// Lines that a report may concern.
+#[derive(Clone, Debug)]
+pub struct SuspectRange {
+    /// The lines.
+    pub lines: Lines,
+    /// The one that fits best.
+    pub best_line: u32,
+    /// Its text, without indentation.
+    pub text: BString,
+}
+
+/// Ranks the files in scope at a revision for a bug report.
+pub fn locate(repo: &Repository, rev: ObjectId, search: Search, options: &Options) -> Result<Located> {
+    let Search { report, method, alpha, top, reports, vectors } = search;
+    let study = Study::new(&mut Archive::new(repo, options, reports), rev, report)?;
+    let evidence = study.evidence();
+    let scores = match method {
+        Method::Combined if evidence.any() => evidence.scores(),
+        // History alone would give the same answer to every report.
+        Method::Combined => Vec::new(),
+        Method::Bow => study.precedents().bag_of_words(),
+        Method::Embedding | Method::Bulner => {
+            let precedents = study.precedents();
+            let texts = precedents.fixes.iter().map(|fix| &fix.text).chain([&study.query.text]);
+            let table = vectors.map(|file| file.read(texts)).transpose()?;
+            let (space, metrics) = study.space(repo, &precedents, table.as_ref())?;
+            let second = if method == Method::Bulner { space.bulner(&metrics) } else { space.embedding() };
+            mix(&precedents.bag_of_words(), &second, alpha)
+        }
+    };
+    let mut ranking = study.rank(method, &scores);
+    ranking.truncate(top);
+
+    let explainer = Explainer::new(&evidence);
+    let suspect = |&file: &usize| {
+        let reasons = explainer.reasons(file);
+        let mut similar_fixes: Vec<_> = reasons.similar.iter().map(|&fix| study.record.commits[fix].clone()).collect();
+        similar_fixes.dedup_by_key(|fix| fix.id);
+        Suspect {
+            path: study.files[file].path.clone(),
+            score: scores[file],
+            reasons,
+            similar_fixes,
+            ranges: Vec::new(),
+        }
+    };
+    let mut files: Vec<Suspect> = ranking.iter().map(suspect).collect();
+
+    // The paper's line scores need a quarter of the history that the tuned ones do, and no search for moved code.
+    let options = &Options { model: Model::Linespots, ..options.clone() };
+    let window = study.record.timeline.window.prefix(options.paper_depth());
+    let history = History { paper: timeline(window, &options.detection, &HashSet::default()), full: None };
+    let best = ranking.iter().take(FILES_WITH_LINES).map(|&file| study.files[file].clone());
+    let scan = score_files(repo, history, best.collect(), options)?;
+    for (suspect, &file) in files.iter_mut().zip(&ranking).take(FILES_WITH_LINES) {
+        let text = repo.reader().blob(study.files[file].blob)?.unwrap_or_default();
+        let scored = scan.files.iter().filter(|scored| scored.file.path == suspect.path);
+        let line_scores: Vec<f32> = scored.flat_map(|scored| &scored.linespots).map(|&score| score as f32).collect();
+        let range = |(lines, best_line)| {
+            let text = text.lines().nth(best_line as usize).unwrap_or_default().trim_ascii().into();
+            SuspectRange { lines, best_line, text }
+        };
+        suspect.ranges = explainer.ranges(file, &text, &line_scores).into_iter().map(range).collect();
+    }
+
+    let timeline = &study.record.timeline;
+    let skipped = options.tolerate([&study.skipped[..], &scan.basis.skipped].concat())?;
+    Ok(Located {
+        basis: Basis { commits: timeline.causes.len(), fixes: timeline.fixes().count(), skipped, ..scan.basis },
+        method,
+        searched: study.searched(),
+        reports_given: reports.len(),
+        reports_used: study.record.reports,
+        files,
+    })
+}

@@ -1,0 +1,76 @@
+//! The signals of the combined method, and their weights.
+
+/// One measure of how well a file fits a report. Each lies between 0 and about 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    /// BM25 of the file's text against the report.
+    Text,
+    /// The same against the title.
+    TitleText,
+    /// Whole identifiers that few other files have.
+    Identifiers,
+    /// Parts of words in the same order.
+    Pairs,
+    /// Words of the report that the file defines.
+    Definitions,
+    /// Runs of three words that few other files have, as in a quoted message.
+    Phrases,
+    /// The 3 lines that have most of the title.
+    TitlePassage,
+    /// The 25 lines that have most of the report.
+    Passage,
+    /// How much of the file's name the report has.
+    NameParts,
+    /// How well its folders match the report.
+    Folder,
+    /// The title names it.
+    NamedInTitle,
+    /// The report names it, the earlier the better.
+    Named,
+    /// The report names it with its folder or package.
+    NamedWithFolder,
+    /// The report names it with its extension, outside a stack trace.
+    NamedWithExtension,
+    /// 1 divided by its place in a stack trace.
+    Frame,
+    /// Fixes of it that resemble the report.
+    SimilarFixes,
+    /// Changes to it that resemble the report, the recent ones above all.
+    SimilarChanges,
+    /// Its recent fixes.
+    RecentFixes,
+    /// Fixes of the files in its folder.
+    FolderFixes,
+    /// How many files mention it. Those that everything uses are seldom at fault.
+    Popularity,
+    /// The best matches mention it.
+    UsedByMatches,
+    /// It has changed together with the best matches.
+    ChangesWithMatches,
+}
+
+/// A file's score is the sum of its signals times these. `examples/fit_locate.rs` prints this table.
+pub const WEIGHTS: [(Signal, f32); 22] = [
+    (Signal::Text, 0.97),
+    (Signal::TitleText, 0.38),
+    (Signal::Identifiers, 0.84),
+    (Signal::Pairs, 1.0),
+    (Signal::Definitions, 0.67),
+    (Signal::Phrases, 0.88),
+    (Signal::TitlePassage, 1.04),
+    (Signal::Passage, 0.71),
+    (Signal::NameParts, 0.6),
+    (Signal::Folder, 1.16),
+    (Signal::NamedInTitle, 0.65),
+    (Signal::Named, 1.27),
+    (Signal::NamedWithFolder, 0.54),
+    (Signal::NamedWithExtension, 0.74),
+    (Signal::Frame, 1.36),
+    (Signal::SimilarFixes, 0.62),
+    (Signal::SimilarChanges, 1.46),
+    (Signal::RecentFixes, 6.5),
+    (Signal::FolderFixes, 1.19),
+    (Signal::Popularity, -0.8),
+    (Signal::UsedByMatches, 1.23),
+    (Signal::ChangesWithMatches, 0.85),
+];
