@@ -23,11 +23,11 @@ pub use evaluate::{Evaluation, HORIZON, Plan, Sample, ScannedLine, evaluate};
 pub use explain::{ExplainedLine, Explanation, explain};
 pub use fixes::{JudgedCommit, fixes};
 pub use future::{future, past_changes};
+pub use heat_map::{Band, HeatMap, Hotspot, MappedFile, Source, heat_map};
 pub use locate::{
     ALPHAS, Lesson, Located, MethodComparison, Search, Suspect, SuspectRange, VectorFile, compare_methods, lessons,
     locate,
 };
-pub use heat_map::{Band, HeatMap, Hotspot, MappedFile, Source, heat_map};
 pub use options::{Options, Scope};
 pub use outcome::{Basis, Review, ScoredHunk};
 pub use review::{Change, Head, review};

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::args::{Format, Global};
 use super::context::{self, Context};
 use super::failure::usage;
-use super::{Exit, output, review};
+use super::{Exit, evaluate_reports, output, review};
 use crate::analysis::{self, Evaluation, Plan, Sample};
 use crate::report::{curves, evaluation, text, wording};
 
@@ -20,7 +20,8 @@ Formats: text, json, csv (a row for each sample and model), svg (cost-effectiven
 Examples:
   linespots evaluate                              Does it work on this repository?
   linespots evaluate --origin v2.0 --future 300   Did the history up to v2.0 foretell the next 300 commits?
-  linespots evaluate ../api ../web --format svg   Curves over two repositories")]
+  linespots evaluate ../api ../web --format svg   Curves over two repositories
+  linespots evaluate --reports past.jsonl         Which method of locate does best on our bugs?")]
 pub struct Args {
     /// The repositories to backtest together [default: this one]
     #[arg(value_name = "DIR")]
@@ -46,9 +47,14 @@ pub struct Args {
     /// Also report how long each model takes, which differs from run to run
     #[arg(long)]
     runtime: bool,
+    #[command(flatten)]
+    tracker: evaluate_reports::Args,
 }
 
 pub fn run(global: Global, args: &Args) -> Result<Exit> {
+    if args.tracker.reports.is_some() {
+        return evaluate_reports::run(&Context::open(global)?, &args.rev, &args.tracker);
+    }
     let format = global.format(&[Format::Text, Format::Json, Format::Csv, Format::Svg])?;
     if args.repositories.len() > 1 && !args.origin.is_empty() {
         return Err(usage("--origin names a commit of one repository; leave it out, or evaluate each on its own"));

@@ -4,6 +4,7 @@ mod args;
 mod ci;
 mod context;
 mod evaluate;
+mod evaluate_reports;
 mod explain;
 mod failure;
 mod fixes;

@@ -207,3 +207,33 @@ fn half_a_history_gives_no_ranking() {
     let (repo, _) = shop();
     repo.clone_with(&["--depth=1"]).run(&["locate", "coupon"]).fails(3, &["git fetch --unshallow"]);
 }
+
+#[test]
+fn evaluate_tries_each_report_without_knowing_its_fix() {
+    let (repo, [cart, _]) = shop();
+    let again = repo.set_line(CART, 11, "total += 1;").commit("Add the rest");
+    let mail = repo.set_line(MAIL, 11, "retry();").commit("Retry");
+    write_reports(
+        &repo,
+        &[
+            json!({ "title": "Item pennies vanish", "fix": cart }),
+            json!({ "title": "Item pennies vanish again", "fix": again }),
+            json!({ "title": "Letter bounces", "fix": mail }),
+            json!({ "title": "Before the first commit", "fix": mail, "opened": "2001-01-01" }),
+        ],
+    );
+    let result = repo.json(&["evaluate", "--reports", ".git/reports.jsonl"]);
+    assert_eq!(result["reports"], json!({ "given": 4, "tried": 4, "judged": 3 }));
+    let methods = result["methods"].as_array().unwrap();
+    assert_eq!(
+        methods.iter().map(|row| &row["method"]).collect::<Vec<_>>(),
+        ["bow", "embedding", "bulner", "combined"]
+    );
+    // Only the second report has a precedent, while all three share a word with their file.
+    assert_eq!([&methods[0]["mrr"], &methods[3]["mrr"]], [1.0 / 3.0, 1.0]);
+    let at_zero = result["alphas"].as_array().unwrap().iter().filter(|row| row["alpha"] == 0.0);
+    assert_eq!(at_zero.map(|row| &row["mrr"]).collect::<Vec<_>>(), [&methods[0]["mrr"]; 2]);
+
+    write_reports(&repo, &[]);
+    repo.run(&["evaluate", "--reports", ".git/reports.jsonl"]).fails(2, &["no report can be judged"]);
+}
