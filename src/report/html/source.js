@@ -13,8 +13,14 @@ const opened = {
   chosen: 0,
 };
 
-/** Shows a file at a line, or at its hottest for line 0. @param {number} file @param {number} line */
+/**
+ * Shows a file at a line. For line 0 that is its hottest, and for a hotspot's first line the hotspot's hottest.
+ *
+ * @param {number} file
+ * @param {number} line
+ */
 function openFile(file, line) {
+  const spot = overview.hotspots.find((spot) => spot.file === file && spot.first === line);
   const source = readSource(file);
   opened.lines = source ? drawLines(source) : [];
   opened.fixes = [...new Set([...overview.files[file].fixes, ...opened.lines.flatMap((line) => line.fixes)])];
@@ -23,15 +29,15 @@ function openFile(file, line) {
   sourceList.hidden = ruler.hidden = !source;
   byId("absent").hidden = Boolean(source);
   byId("steps").hidden = !opened.lines.some(({ level }) => level > 0);
-  if (!source) return showWithoutSource(file, line);
-  const hottest = opened.lines.findIndex(({ score }) => score === overview.files[file].score);
+  if (!source) return showWithoutSource(file, spot);
+  const best = (spot ?? overview.files[file]).score;
+  const hottest = opened.lines.findIndex(({ score }, index) => index + 1 >= line && score === best);
   sourceList.focus();
-  choose(line ? line - 1 : hottest, "center");
+  choose(line && !spot ? line - 1 : hottest, "center");
 }
 
-/** @param {number} file @param {number} line */
-function showWithoutSource(file, line) {
-  const spot = overview.hotspots.find((spot) => spot.file === file && spot.first === line);
+/** @param {number} file @param {Hotspot | undefined} spot */
+function showWithoutSource(file, spot) {
   byId("absent").replaceChildren(...prose(
     "This file's source is not in the page, which has room only for the hottest files and none for very large ones. " +
     "`linespots explain PATH` shows any file.",

@@ -47,7 +47,7 @@ function squarify(sizes, { x, y, width, height }) {
   return boxes;
 }
 
-/** A folder's children, with the tiniest as one that stands for the folder. @param {Item} folder @param {Box} box */
+/** A folder's children, with the tiniest as one nameless item. @param {Item} folder @param {Box} box */
 function drawable(folder, box) {
   const fewestLines = (folder.lines * SMALLEST_TILE) / (box.width * box.height);
   const tiny = folder.children.filter((child) => child.lines < fewestLines);
@@ -82,8 +82,9 @@ function drawTile(child, { x, y, width, height }, isNested) {
   const isOpen = item.children.length > 0 && width >= 16 && height >= 16;
   // Naming a folder that all but fills the one around it would only stack up headings.
   const isLining = isOpen && isNested && item.lines > 0.85 * (child.parent?.lines ?? 0);
-  const hasLabel = child.name !== "" && !isLining && width >= 44 && height >= (isOpen ? 3 : 1) * LABEL_HEIGHT;
-  if (hasLabel) tile.append(make("span", {}, item.path.slice(child.parent?.path.length)));
+  const hasLabel = !isLining && width >= 44 && height >= (isOpen ? 3 : 1) * LABEL_HEIGHT;
+  const label = child.name ? item.path.slice(child.parent?.path.length) : count(item.files, "small file");
+  if (hasLabel) tile.append(make("span", {}, label));
   if (isOpen) {
     const [edge, top] = hasLabel ? [3, LABEL_HEIGHT] : [0, 0];
     tile.classList.add("open");
