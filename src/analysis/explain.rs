@@ -28,6 +28,8 @@ pub struct ExplainedLine {
     pub number: u32,
     /// Its text, without the line end. Untrusted.
     pub text: BString,
+    /// The commit that wrote it, if the tuned model's window holds that commit.
+    pub written_in: Option<ObjectId>,
     /// The chosen model's score.
     pub score: f64,
     /// The Linespots score.
@@ -65,7 +67,8 @@ pub fn explain(
     let explained = lines.clone().zip(text.lines().skip(lines.start as usize)).map(|(number, text)| {
         let spot = scored.spot(number..number + 1);
         let evidence = scan.evidence(&spot);
-        ExplainedLine { number, text: text.into(), score: spot.score, linespots: spot.linespots, evidence }
+        let written_in = scored.pasts.lenient.writer(number).map(|position| scan.history.deepest().commit(position).id);
+        ExplainedLine { number, text: text.into(), written_in, score: spot.score, linespots: spot.linespots, evidence }
     });
     let (lines, evidence) = (explained.collect(), scan.evidence(&scored.spot(lines)));
     Ok(Explanation { basis: scan.basis, path: path.clone(), lines, evidence })

@@ -1,5 +1,6 @@
 //! Each command as a library call.
 
+mod citations;
 mod diffs;
 mod error;
 mod evaluate;

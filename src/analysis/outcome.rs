@@ -4,7 +4,7 @@ use bstr::BString;
 
 use crate::findings::Finding;
 use crate::model::{Lines, ObjectId, Skipped};
-use crate::score::Model;
+use crate::score::{Heat, Model};
 
 /// What a result was computed from.
 #[derive(Clone, Debug)]
@@ -61,4 +61,6 @@ pub struct ScoredHunk {
     pub score: f64,
     /// The mean Linespots score of the hunk's old side.
     pub linespots: f64,
+    /// What the tuned model goes by; `None` if the hunk changes no code.
+    pub heat: Option<Heat>,
 }

@@ -1,8 +1,13 @@
 //! Weighing every site of a change, and ranking what is worth saying.
 
-use super::{Anchor, Breadths, ChangedFile, Kind, hotspot, undone};
+use super::hotspot::Gauge;
+use super::{Anchor, Breadths, ChangedFile, Kind, undone};
 use crate::model::{Hunk, Lines};
-use crate::score::{Model, Timeline};
+use crate::score::{self, HEAT_MODEL, Heat, Model, Timeline};
+
+/// The scores from which a site is a hotspot under the papers' models: about one, and two, of the newest fixes.
+const LINESPOTS_BAR: f64 = 0.25;
+const BUGSPOTS_BAR: f64 = 0.8;
 
 /// A finding, before its evidence is looked up.
 #[derive(Clone, Debug)]
@@ -24,39 +29,53 @@ pub struct Candidate {
 pub struct Assessment {
     /// The findings, the most pressing first.
     pub candidates: Vec<Candidate>,
-    /// For each file, the old side and the score of each site.
-    risks: Vec<Vec<(Lines, f64)>>,
+    /// For each file, the old side and the heat of each site.
+    heats: Vec<Vec<(Lines, Heat)>>,
 }
 
 impl Assessment {
-    /// The best score among the sites in one of a file's hunks; 0 if it changes no code.
-    pub fn risk(&self, file: usize, hunk: &Hunk) -> f64 {
-        let sites = &self.risks[file];
+    /// The hottest site in one of a file's hunks; `None` if the hunk changes no code.
+    pub fn heat(&self, file: usize, hunk: &Hunk) -> Option<Heat> {
+        let sites = &self.heats[file];
         let from = &sites[sites.partition_point(|(old, _)| old.end <= hunk.old.start && !old.is_empty())..];
         let within = from.iter().take_while(|(old, _)| old.start < hunk.old.end || old.is_empty());
-        within.fold(0.0, |best, &(_, risk)| risk.max(best))
+        within.map(|&(_, heat)| heat).max_by(|a, b| HEAT_MODEL.score(a).total_cmp(&HEAT_MODEL.score(b)))
     }
 }
 
-/// Finds the undone fixes and the hotspots of a change.
-pub fn assess(files: &[ChangedFile], timeline: &Timeline, breadths: &Breadths, model: Model) -> Assessment {
-    let mut assessment = Assessment { candidates: undone::find(files, timeline), risks: Vec::new() };
+/// Finds the undone fixes and the hotspots of a change. `paper` is the newest part of `timeline`.
+pub fn assess(
+    files: &[ChangedFile],
+    timeline: &Timeline,
+    paper: &Timeline,
+    breadths: &Breadths,
+    model: Model,
+) -> Assessment {
+    let mut assessment = Assessment { candidates: undone::find(files, timeline), heats: Vec::new() };
     let undone: foldhash::HashSet<_> = assessment.candidates.iter().map(|it| (it.file, it.anchor.hunk)).collect();
+    let gauge = Gauge::new(timeline, breadths);
     for (index, file) in files.iter().enumerate() {
-        let mut risks = Vec::new();
+        let mut heats = Vec::new();
         for site in file.sites() {
-            let heat = hotspot::Heat::measure(file, &site, timeline, breadths, model);
-            if heat.is_hot
-                && let Some(anchor) = Anchor::new(file, &site.edits, heat.focus)
+            let (heat, fixes) = gauge.measure(file, &site);
+            // The papers' scores on the lenient past, so that formatting makes no finding under any model.
+            let by_paper = |score: f64, bar: f64| (score, !fixes.is_empty() && (heat.is_refixed || score >= bar));
+            let (score, is_hot) = match model {
+                Model::Tuned => (HEAT_MODEL.score(&heat), HEAT_MODEL.is_hot(&heat)),
+                Model::Linespots => {
+                    by_paper(score::linespots(paper, &file.past.blame, site.old.clone()), LINESPOTS_BAR)
+                }
+                Model::Bugspots => by_paper(score::bugspots(paper, file.past), BUGSPOTS_BAR),
+            };
+            if is_hot
+                && let Some(anchor) = Anchor::new(file, &site.edits, gauge.focus(file, &site))
                 && !undone.contains(&(index, anchor.hunk))
             {
-                let candidate =
-                    Candidate { kind: Kind::Hotspot, file: index, anchor, score: heat.score, fixes: heat.fixes };
-                assessment.candidates.push(candidate);
+                assessment.candidates.push(Candidate { kind: Kind::Hotspot, file: index, anchor, score, fixes });
             }
-            risks.push((site.old, heat.score));
+            heats.push((site.old, heat));
         }
-        assessment.risks.push(risks);
+        assessment.heats.push(heats);
     }
     let place = |candidate: &Candidate| (candidate.file, candidate.anchor.lines.start);
     assessment

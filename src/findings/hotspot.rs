@@ -1,34 +1,132 @@
-//! When a touched range has an unusually heavy history of fixes.
+//! Measuring the history of fixes at a site, and choosing the fixes to cite.
+
+use bstr::ByteSlice;
 
 use super::site::Site;
 use super::{Breadths, ChangedFile};
-use crate::score::{self, Model, Timeline};
+use crate::model::{CONTEXT, Edit, Lines, is_import};
+use crate::score::{Heat, HeatSignal, Timeline};
+use crate::track::{Mark, Run};
 
-/// A fix with a smaller share of a site is not cited.
-const CITED_SHARE: f64 = 0.2;
+/// How many of a site's lines a fix must have marked, to be cited.
+const CITED_LINES: f64 = 2.5;
+/// A single fix is evidence enough if fewer commits than this have followed it.
+const RECENT_COMMITS: u32 = 250;
+/// How many recent fixes of the very lines make a hotspot whatever else is known.
+const REFIXES: f64 = 1.6;
+/// A fix of more files than this is weaker evidence for each.
+const NARROW_FIX_FILES: f64 = 4.0;
+/// A fix of this many lines of a file says half as much about each as a tiny one.
+const LARGE_FIX_LINES: f64 = 50.0;
+const NEARBY_LINES: u32 = 20;
+/// The share of commits that are fixes in a typical repository.
+const USUAL_FIX_RATE: f64 = 0.2;
 
-/// How hot a site is.
-pub(super) struct Heat {
-    pub score: f64,
-    pub is_hot: bool,
-    /// The positions of the fixes to cite.
-    pub fixes: Vec<u32>,
-    /// The old line with the most fixes.
-    pub focus: u32,
+/// Measures the sites of one change.
+pub(super) struct Gauge<'a> {
+    timeline: &'a Timeline,
+    breadths: &'a Breadths,
+    /// The share of recent commits that are fixes. Where fixes are common, each says less.
+    fix_rate: f64,
 }
 
-impl Heat {
-    pub fn measure(file: &ChangedFile, site: &Site, timeline: &Timeline, _: &Breadths, _: Model) -> Self {
-        let blame = &file.past.blame;
-        let marks = blame.mean(site.old.clone());
-        let cited = marks.iter().filter(|mark| timeline.is_fix(mark.commit) && mark.share >= CITED_SHARE);
-        let fixes: Vec<_> = cited.map(|mark| mark.commit).collect();
-        let weight = |run: &&crate::track::Run| {
-            let fixes = run.marks().iter().filter(|mark| timeline.is_fix(mark.commit));
-            (fixes.map(|mark| mark.share + f64::from(mark.direct)).sum::<f64>() * 1000.0) as u64
-        };
-        let hottest = blame.runs_in(&site.old).iter().max_by_key(weight);
-        let focus = hottest.map_or(0, |run| run.lines.start).max(site.old.start);
-        Self { score: score::linespots(timeline, blame, site.old.clone()), is_hot: fixes.len() >= 2, fixes, focus }
+/// A commit's weight, which halves with every `half_life` commits that follow it.
+fn decay(position: u32, half_life: f64) -> f64 {
+    (-f64::from(position) / half_life).exp2()
+}
+
+impl<'a> Gauge<'a> {
+    pub fn new(timeline: &'a Timeline, breadths: &'a Breadths) -> Self {
+        let all: f64 = (0..timeline.causes.len() as u32).map(|position| decay(position, 500.0)).sum();
+        let fixes: f64 = timeline.fixes().map(|position| decay(position, 500.0)).sum();
+        Self { timeline, breadths, fix_rate: fixes / all + 0.01 }
     }
+
+    /// A site's heat, and the positions of the fixes to cite for it.
+    pub fn measure(&self, file: &ChangedFile, site: &Site) -> (Heat, Vec<u32>) {
+        let (blame, visits) = (&file.past.blame, &file.past.visits);
+        let marks = blame.mean(site.old.clone());
+        let replaced = replaced_marks(file, &site.edits);
+        let sum = |marks: &[Mark], of_fixes: bool, half_life: f64, value: &dyn Fn(&Mark) -> f64| -> f64 {
+            let chosen = marks.iter().filter(|mark| self.timeline.is_fix(mark.commit) == of_fixes);
+            chosen.map(|mark| value(mark) * decay(mark.commit, half_life)).sum()
+        };
+        let visited = |half_life: f64, only_fixes: bool| -> f64 {
+            let chosen = visits.iter().filter(|visit| !only_fixes || self.timeline.is_fix(visit.commit));
+            chosen.map(|visit| decay(visit.commit, half_life)).sum()
+        };
+        let focus = |mark: &Mark| match visits.binary_search_by_key(&mark.commit, |visit| visit.commit) {
+            Ok(index) => mark.share / (1.0 + f64::from(visits[index].lines) / LARGE_FIX_LINES),
+            Err(_) => mark.share / 2.0,
+        };
+        let rarity = USUAL_FIX_RATE / self.fix_rate;
+        let code_lines = site.edits.iter().map(|edit| code_lines(file, edit)).sum::<usize>();
+        let value = |signal| match signal {
+            HeatSignal::CodeLines => (code_lines as f64).ln_1p(),
+            HeatSignal::FocusedFixes => (3.0 * rarity * sum(&marks, true, 500.0, &focus)).ln_1p(),
+            HeatSignal::NearbyFixes => {
+                let nearby = blame.mean(widened(&site.old, NEARBY_LINES, file));
+                (3.0 * rarity * sum(&nearby, true, 500.0, &|mark| mark.share)).ln_1p()
+            }
+            HeatSignal::Rewrites => (2.0 * sum(&replaced, false, 250.0, &|mark| mark.direct.into())).ln_1p(),
+            HeatSignal::SettledChanges => sum(&marks, false, 1000.0, &|mark| mark.share).ln_1p(),
+            // As if the file had two more changes, with the repository's share of fixes.
+            HeatSignal::FileFixShare => {
+                ((visited(500.0, true) / self.fix_rate + 2.0) / (visited(500.0, false) + 2.0)).ln()
+            }
+            HeatSignal::FileActivity => (3.0 * visited(30.0, false)).ln_1p(),
+            HeatSignal::YoungFile => visits.iter().find(|it| it.is_creation).map_or(0.0, |it| decay(it.commit, 200.0)),
+        };
+
+        // A site in a file of a few lines counts as much as a hunk with its context.
+        let lines = f64::from((site.old.len() as u32).max(2 * CONTEXT + 1));
+        let is_cited = |mark: &&Mark| {
+            self.timeline.is_fix(mark.commit) && mark.share * lines * self.strength(mark.commit) >= CITED_LINES
+        };
+        let fixes: Vec<_> = marks.iter().filter(is_cited).map(|mark| mark.commit).collect();
+        let refixes = sum(&replaced, true, 500.0, &|mark| f64::from(mark.direct) * self.strength(mark.commit));
+        let heat = Heat {
+            signals: HeatSignal::ALL.map(|signal| value(signal) as f32),
+            has_evidence: code_lines > 0 && matches!(fixes[..], [_, _, ..] | [..RECENT_COMMITS]),
+            is_refixed: refixes >= REFIXES && fixes.len() > 1,
+        };
+        (heat, fixes)
+    }
+
+    fn strength(&self, fix: u32) -> f64 {
+        self.breadths.get(&fix).map_or(1.0, |&files| (NARROW_FIX_FILES / files as f64).min(1.0).sqrt())
+    }
+
+    /// The old line of a site on which fixes weigh most.
+    pub fn focus(&self, file: &ChangedFile, site: &Site) -> u32 {
+        let weight = |run: &Run| -> f64 {
+            let fixes = run.marks().iter().filter(|mark| self.timeline.is_fix(mark.commit));
+            fixes.map(|mark| mark.share + f64::from(mark.direct)).sum()
+        };
+        let hottest = file.past.blame.runs_in(&site.old).iter().max_by(|a, b| weight(a).total_cmp(&weight(b)));
+        hottest.map_or(0, |run| run.lines.start).max(site.old.start)
+    }
+}
+
+fn widened(lines: &Lines, by: u32, file: &ChangedFile) -> Lines {
+    lines.start.saturating_sub(by)..file.delta.old_len.min(lines.end + by)
+}
+
+/// Each commit's strongest direct mark on the lines that an edit replaces, or is inserted between.
+fn replaced_marks(file: &ChangedFile, edits: &[Edit]) -> Vec<Mark> {
+    let of_edit = |edit: &Edit| file.past.blame.mean(widened(&edit.old, edit.old.is_empty().into(), file));
+    let mut marks: Vec<_> = edits.iter().flat_map(of_edit).collect();
+    marks.sort_by(|a, b| a.commit.cmp(&b.commit).then(b.direct.total_cmp(&a.direct)));
+    marks.dedup_by_key(|mark| mark.commit);
+    marks
+}
+
+/// How many lines an edit adds, other than blanks, comments, punctuation and imports.
+fn code_lines(file: &ChangedFile, edit: &Edit) -> usize {
+    let index = file
+        .reading
+        .edits
+        .partition_point(|other| (other.old.start, other.new.start) < (edit.old.start, edit.new.start));
+    let is_code = |line: &&[u8]| line.iter().any(u8::is_ascii_alphanumeric) && !is_import(line);
+    file.reading.code[index][1].lines().filter(is_code).count()
 }

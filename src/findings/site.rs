@@ -22,7 +22,7 @@ pub struct ChangedFile<'a> {
     pub past: &'a FilePast,
 }
 
-/// A hunk of the edits that change code. Spacing and comments neither make nor widen one.
+/// A hunk of the edits that change code. Spacing, comments and moves neither make nor widen one.
 pub(super) struct Site {
     /// Its old side, context included.
     pub old: Lines,

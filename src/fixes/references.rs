@@ -36,7 +36,11 @@ impl References {
                     }
                 }
                 let twin = *by_authorship.entry((commit.author_time, title)).or_insert(position);
-                for source in ids.named(&commit.message, &picking).chain([twin]) {
+                // A script can make a row of commits with one title in one second, and they are no copies.
+                let is_in_a_row = commit.parents.first().and_then(|it| it.position).is_some_and(|parent| {
+                    (commits[parent].author_time, commits[parent].time) == (commit.author_time, commit.time)
+                });
+                for source in ids.named(&commit.message, &picking).chain((!is_in_a_row).then_some(twin)) {
                     copies.join(position, source);
                 }
             }

@@ -75,9 +75,8 @@ impl Repository {
         {
             return Ok(id);
         }
-        // `HEAD~3` can lie beyond the end of a shallow clone.
+        // `HEAD~3` can lie beyond the end of a shallow clone, or behind a damaged commit.
         if let Some((start, _)) = revision.split_once(['~', '^'])
-            && self.is_shallow()
             && let Some(start) = self.try_resolve(start)?
         {
             self.window(start, super::fetch::FIRST_DEEPENING)?;
@@ -95,14 +94,17 @@ impl Repository {
 
     /// The commit that a revision names, if the clone has it.
     pub fn try_resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
-        let id = match ObjectId::from_hex(revision.as_bytes()) {
-            Some(id) if id.as_bytes().len() == self.shared.objects.object_hash().len_in_bytes() => id,
-            _ => match self.local().rev_parse_single(revision) {
-                Ok(id) => ObjectId::from_bytes(id.as_bytes()),
-                Err(_) => return Ok(None),
-            },
+        let (repo, ours) = (self.local(), |id: &gix::oid| ObjectId::from_bytes(id.as_bytes()));
+        let full_id = ObjectId::from_hex(revision.as_bytes());
+        if let Some(id) = full_id.filter(|id| id.as_bytes().len() == repo.object_hash().len_in_bytes()) {
+            return self.reader().peel_to_commit(id);
+        }
+        // A reference is followed apart, so that a damaged commit is not taken for a misspelt name.
+        let id = match repo.try_find_reference(revision) {
+            Ok(Some(mut reference)) => reference.follow_to_object().map(|id| ours(&id)),
+            _ => repo.rev_parse_single(revision).map(|id| ours(&id)),
         };
-        self.reader().peel_to_commit(id)
+        id.map_or(Ok(None), |id| self.reader().peel_to_commit(id))
     }
 
     /// The branch that changes are usually merged into: the remote's default, or a local one.

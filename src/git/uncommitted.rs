@@ -70,7 +70,7 @@ impl Repository {
                 return Err(Error::Conflict(path.into()));
             } else if entry.mode.is_sparse() {
                 let inside = self.files(staged, None)?.into_iter();
-                files.extend(inside.map(|file| ([&path[..], &file.path[..]].concat().into(), file.blob)));
+                files.extend(inside.map(|file| ([path, &file.path[..]].concat().into(), file.blob)));
             } else if [Mode::FILE, Mode::FILE_EXECUTABLE].contains(&entry.mode) {
                 let blob = if place == Uncommitted::Worktree && !entry.flags.contains(Flags::SKIP_WORKTREE) {
                     on_disk(entry, path).map_err(Error::reading(path))?

@@ -17,5 +17,5 @@ pub use id::ObjectId;
 pub use progress::Progress;
 pub use role::{Role, extension, file_name, folder};
 pub use skipped::{MAX_FILE_SIZE, SkipReason, Skipped};
-pub use syntax::Syntax;
+pub use syntax::{Syntax, is_import};
 pub use text::{ink, ink_hash, is_binary, line_count};

@@ -89,7 +89,7 @@ impl Syntax {
     fn without_line_comment(self, line: &[u8]) -> &[u8] {
         let Some(marker) = self.line_marker().map(str::as_bytes) else { return line };
         let is_comment = |&at: &usize| {
-            let outside = |quote| memchr::memchr_iter(quote, &line[..at]).count() % 2 == 0;
+            let outside = |quote| memchr::memchr_iter(quote, &line[..at]).count().is_multiple_of(2);
             line[at..].starts_with(marker)
                 && (at == 0 || line[at - 1].is_ascii_whitespace() && outside(b'"') && outside(b'\'') && outside(b'`'))
         };
@@ -97,6 +97,13 @@ impl Syntax {
         let start = memchr::memchr_iter(marker[0], line).take(16).find(is_comment);
         start.map_or(line, |start| line[..start].trim_ascii_end())
     }
+}
+
+/// Whether a line of code only names something that the file uses.
+pub fn is_import(code: &[u8]) -> bool {
+    let mut words = code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|word| !word.is_empty());
+    matches!(words.next(), Some(b"import" | b"include" | b"use" | b"using" | b"from" | b"require"))
+        || words.any(|word| word == b"require")
 }
 
 #[cfg(test)]

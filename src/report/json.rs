@@ -179,6 +179,7 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
     struct Line<'a> {
         line: u32,
         text: String,
+        written_in: Option<ObjectId>,
         score: f64,
         linespots: f64,
         fixes: Vec<Share<'a>>,
@@ -186,6 +187,7 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
     let lines = explanation.lines.iter().map(|line| Line {
         line: line.number + 1,
         text: text(&line.text),
+        written_in: line.written_in,
         score: line.score,
         linespots: line.linespots,
         fixes: shares(&line.evidence),

@@ -18,9 +18,9 @@ impl Timeline {
         &self.window.commits[position as usize]
     }
 
-    /// Whether a mark from this position is a fix's.
+    /// Whether a mark from this position is a fix's. Nothing beyond the window is.
     pub fn is_fix(&self, position: u32) -> bool {
-        self.causes[position as usize].fix.is_some()
+        self.causes.get(position as usize).is_some_and(|cause| cause.fix.is_some())
     }
 
     /// The positions of the fixes. A cherry-pick is not a second fix.

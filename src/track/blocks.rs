@@ -1,9 +1,9 @@
 //! Recognising lines that a diff shows as removed and added, though they only moved or were reformatted.
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use crate::model::{Block, Edit, Patch, ink_hash};
+use crate::model::{Block, Edit, Lines, Patch, ink_hash};
 
 /// How many letters and digits make a moved block more than a coincidence. This is git's figure.
 const MIN_LETTERS_WITHIN_FILE: u32 = 20;
@@ -69,6 +69,22 @@ fn moved(removed: &[InkedLine], added: &[InkedLine], min_letters: u32) -> Vec<Bl
         at += len;
     }
     blocks
+}
+
+/// For the lines with letters on one side of a patch, whether each is in a moved block.
+pub(super) struct Moved(Vec<(u32, bool)>);
+
+impl Moved {
+    pub fn new(lines: &[InkedLine], blocks: &[Block], start: fn(&Block) -> u32) -> Self {
+        let moved: HashSet<u32> = blocks.iter().flat_map(|block| start(block)..start(block) + block.len).collect();
+        let lettered = lines.iter().filter(|line| !blocks.is_empty() && letters(line.text) > 0);
+        Self(lettered.map(|line| (line.number, moved.contains(&line.number))).collect())
+    }
+
+    pub fn within(&self, lines: &Lines) -> impl Iterator<Item = bool> {
+        let from = &self.0[self.0.partition_point(|&(number, _)| number < lines.start)..];
+        from.iter().take_while(|(number, _)| lines.contains(number)).map(|&(_, has_moved)| has_moved)
+    }
 }
 
 /// Traces each new line of a reformatted edit to the old line that held its first character.

@@ -3,7 +3,7 @@
 use bstr::BString;
 use foldhash::HashMap;
 
-use super::blocks::{inked_lines, letters, moved_within, rewrapped};
+use super::blocks::{Moved, inked_lines, letters, moved_within, rewrapped};
 use crate::model::{Block, Edit, ObjectId, Patch, Syntax, ink};
 
 /// Names a diff, so that it is computed once however many commits and merges need it.
@@ -52,6 +52,8 @@ pub enum Nature {
     Spacing,
     /// Only comments.
     Comments,
+    /// Only the order of code.
+    Order,
     /// Code.
     Code,
 }
@@ -95,7 +97,16 @@ impl Reading {
         }
         if has_both_sides {
             let [removed, added] = inked_lines(patch, |edit| reading.natures[edit] != Nature::Spacing);
-            reading.kept.extend(moved_within(&removed, &added));
+            let moved = moved_within(&removed, &added);
+            let sides =
+                [Moved::new(&removed, &moved, |block| block.old), Moved::new(&added, &moved, |block| block.new)];
+            for (edit, nature) in reading.edits.iter().zip(&mut reading.natures).filter(|_| !moved.is_empty()) {
+                let mut lines = sides[0].within(&edit.old).chain(sides[1].within(&edit.new)).peekable();
+                if lines.peek().is_some() && lines.all(|has_moved| has_moved) {
+                    *nature = Nature::Order.min(*nature);
+                }
+            }
+            reading.kept.extend(moved);
             reading.kept.sort_by_key(|block| block.new);
         }
         reading
@@ -113,9 +124,9 @@ impl Reading {
         edits.map(|(edit, _)| edit.clone()).collect()
     }
 
-    /// Whether any edit changes code.
+    /// Whether any edit changes code or its order.
     pub fn changes_code(&self) -> bool {
-        self.natures.contains(&Nature::Code)
+        self.natures.iter().any(|&nature| nature >= Nature::Order)
     }
 }
 

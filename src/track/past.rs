@@ -13,6 +13,15 @@ pub struct FilePast {
     pub visits: Vec<Visit>,
     /// The diffs of the fixes that marked it or code that moved into it, by position. Only kept for reviews.
     pub fix_diffs: Vec<(u32, Arc<Delta>)>,
+    /// For each run of lines, the position of the commit that wrote it.
+    pub(super) writers: Vec<Option<u32>>,
+}
+
+impl FilePast {
+    /// The position of the commit that wrote a line; `None` if the line is older than the window.
+    pub fn writer(&self, line: u32) -> Option<u32> {
+        *self.writers.get(self.blame.runs().partition_point(|run| run.lines.end <= line))?
+    }
 }
 
 /// A commit that left its mark on a file.

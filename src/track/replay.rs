@@ -83,7 +83,9 @@ impl<'a> Replay<'a> {
             Some((fix, deltas.get(&key)?.clone().ok()??))
         };
         let fix_diffs = own.iter().copied().chain(donors).filter_map(fix_diff).collect();
-        Ok(FilePast { blame: self.blame(target)?, visits, fix_diffs })
+        let blame = self.blame(target)?;
+        let writers = blame.runs().iter().map(|run| Some(lineage.commit(run.origin.step)? as u32)).collect();
+        Ok(FilePast { blame, visits, fix_diffs, writers })
     }
 
     fn cause(&self, step: StepId) -> Cause {
@@ -152,7 +154,7 @@ impl<'a> Replay<'a> {
         let commit = cause.fix.or(is_change.then_some(position as u32))?;
         let reading = self.reading(delta);
         let edits = match reading {
-            Some(reading) => reading.edits_of(if cause.fix.is_some() { Nature::Code } else { Nature::Comments }),
+            Some(reading) => reading.edits_of(if cause.fix.is_some() { Nature::Order } else { Nature::Comments }),
             None if cause.is_final || delta.reading.as_ref().is_some_and(Reading::changes_code) => delta.edits.clone(),
             None => return None,
         };

@@ -3,11 +3,19 @@
 #![allow(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod evaluate;
+mod files;
+mod fixes;
 mod forge;
 mod generate;
 mod hook;
+mod hotspots;
 mod html;
 mod locate;
+mod missing_history;
+mod properties;
 mod release;
+mod repositories;
 mod review;
+mod scores;
 mod support;
+mod undone_fixes;

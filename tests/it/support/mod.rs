@@ -1,10 +1,13 @@
 //! Builds repositories with git, with fixed dates and no outside configuration, and runs the binary in them.
 
+mod import;
+
 use std::cell::Cell;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use import::Import;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -15,6 +18,8 @@ const DAY: i64 = 86_400;
 /// The file with the fixes in [`Repo::with_hotspot`], and the line that they changed.
 pub const HOT_FILE: &str = "src/router.js";
 pub const HOT_LINE: usize = 20;
+
+pub type Scores = std::collections::BTreeMap<(String, usize), f64>;
 
 pub struct Repo {
     folder: TempDir,
@@ -151,6 +156,20 @@ impl Repo {
     #[track_caller]
     pub fn json(&self, args: &[&str]) -> Value {
         self.run(&[args, &["--format", "json"]].concat()).json()
+    }
+
+    /// The Linespots score of each line that has one, by path and line, with more options.
+    #[track_caller]
+    pub fn scores(&self, options: &[&str]) -> Scores {
+        let table = self.run(&[&["scan", "--model", "linespots", "--format", "csv"], options].concat()).ok();
+        let rows = csv::Reader::from_reader(table.as_bytes()).into_deserialize::<(String, usize, f64, f64)>();
+        rows.map(|row| row.map(|(path, line, score, _)| ((path, line), score)).unwrap()).collect()
+    }
+
+    /// The findings of the last commit.
+    #[track_caller]
+    pub fn findings(&self) -> Vec<Value> {
+        self.json(&["review", "--base", "HEAD~1"])["findings"].as_array().unwrap().clone()
     }
 
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {

@@ -1,0 +1,72 @@
+//! The tuned model of a change: how likely the lines that it writes in one place are to need a fix.
+
+/// What the model goes by. Each is the logarithm of a count or a ratio, but for [`Self::YoungFile`].
+#[derive(Clone, Copy, Debug)]
+pub enum HeatSignal {
+    /// The lines of code that are added.
+    CodeLines,
+    /// Small, recent fixes of these lines, for this repository's rate of fixes.
+    FocusedFixes,
+    /// Recent fixes within 20 lines, likewise.
+    NearbyFixes,
+    /// Other recent changes that wrote the lines that are replaced.
+    Rewrites,
+    /// Other changes of these lines at any time. Lines that were often changed, yet not fixed, are safer.
+    SettledChanges,
+    /// How much more of the file's changes are fixes than of the repository's.
+    FileFixShare,
+    /// The file's changes in the last few dozen commits.
+    FileActivity,
+    /// 1 for a file that has just been created, falling to 0.
+    YoungFile,
+}
+
+impl HeatSignal {
+    /// Every signal, in the order of their values and weights.
+    pub const ALL: [Self; 8] = [
+        Self::CodeLines,
+        Self::FocusedFixes,
+        Self::NearbyFixes,
+        Self::Rewrites,
+        Self::SettledChanges,
+        Self::FileFixShare,
+        Self::FileActivity,
+        Self::YoungFile,
+    ];
+}
+
+/// Weights for the signals, and the weighted sum at which a place becomes a hotspot.
+#[derive(Clone, Copy, Debug)]
+pub struct HeatModel {
+    /// In the order of [`HeatSignal::ALL`].
+    pub weights: [f64; HeatSignal::ALL.len()],
+    /// The sum that scores 1.
+    pub bar: f64,
+}
+
+/// The output of `cargo run --release --example fit -- hunks CLONES`.
+pub const HEAT_MODEL: HeatModel = HeatModel { weights: [0.6, 0.25, 0.27, 0.35, -0.21, 0.2, 0.2, 0.3], bar: 2.35 };
+
+/// What is known about one place in a change.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heat {
+    /// In the order of [`HeatSignal::ALL`].
+    pub signals: [f32; HeatSignal::ALL.len()],
+    /// Whether code is added where there are several fixes to cite, or a recent one.
+    pub has_evidence: bool,
+    /// Whether recent fixes wrote the very lines that are changed, again and again.
+    pub is_refixed: bool,
+}
+
+impl HeatModel {
+    /// The odds that the place will need a fix, as a multiple of those at the bar.
+    pub fn score(&self, heat: &Heat) -> f64 {
+        let sum: f64 = self.weights.iter().zip(heat.signals).map(|(weight, value)| weight * f64::from(value)).sum();
+        (sum - self.bar).exp()
+    }
+
+    /// Whether the place is a hotspot.
+    pub fn is_hot(&self, heat: &Heat) -> bool {
+        heat.is_refixed || heat.has_evidence && self.score(heat) >= 1.0
+    }
+}
