@@ -106,6 +106,13 @@ class ActionTest(PeerTest):
         self.assertEqual([(it["path"], it["line"]) for it in review["comments"]], [(HOT_FILE, HOT_LINE)])
         self.assertNotIn(ANNOTATION, log)
 
+    def test_the_manuals_issue_workflow_names_the_file(self):
+        self.publish()
+        self.allow("issues/8/comments")
+        self.act(event="issues")
+        _, path, _, comment = self.api_requests()[-1]
+        self.assertTrue(path.endswith("issues/8/comments") and HOT_FILE in comment["body"], comment)
+
     def test_a_read_only_token_gets_annotations(self):
         self.allow("nothing")
         self.assertIn(ANNOTATION, self.act({"binary": str(self.binary)}))
