@@ -197,15 +197,11 @@ impl Scan {
         });
         faults.filter(|lines| !lines.is_empty()).collect()
     }
-
-    fn index_of(&self, path: &bstr::BString) -> Option<usize> {
-        self.files.binary_search_by(|scored| scored.file.path.cmp(path)).ok()
-    }
 }
 
 /// Measures a scan over the files of the `whole` one, in which every line has a score.
 fn measure(scan: &Scan, whole: &Scan, lines: usize, faults: &[Vec<ScannedLine>]) -> Measures {
-    let scores_of = |path| scan.index_of(path).map_or(&[][..], |index| &scan.files[index].scores);
+    let scores_of = |path| scan.file(path).map_or(&[][..], |file| &file.scores);
     let scores: Vec<_> = whole.files.iter().map(|scored| scores_of(&scored.file.path)).collect();
     let ranking = Ranking::new(scores.iter().copied().flatten().copied(), lines);
     Measures::new(&ranking, faults, |(file, line)| scores[file].get(line as usize).copied().unwrap_or(0.0))

@@ -7,6 +7,7 @@ use super::scan::score_files;
 use super::{Basis, Error, Evidence, Options, Result};
 use crate::git::{self, PathSet, Repository};
 use crate::model::{Lines, ObjectId, SkipReason, is_binary, line_count};
+use crate::score::tuned::{self, Signal};
 
 /// Why some lines score as they do.
 #[derive(Clone, Debug)]
@@ -34,6 +35,8 @@ pub struct ExplainedLine {
     pub score: f64,
     /// The Linespots score.
     pub linespots: f64,
+    /// Under the tuned model, what each signal multiplies the score by, the largest first.
+    pub factors: Vec<(Signal, f64)>,
     /// The fixes behind it, the newest first.
     pub evidence: Vec<Evidence>,
 }
@@ -64,11 +67,21 @@ pub fn explain(
     let Some(scored) = scan.files.first() else {
         return Ok(Explanation { basis: scan.basis, path: path.clone(), lines: Vec::new(), evidence: Vec::new() });
     };
+    let signals = scan.signals(scored, &text);
     let explained = lines.clone().zip(text.lines().skip(lines.start as usize)).map(|(number, text)| {
         let spot = scored.spot(number..number + 1);
         let evidence = scan.evidence(&spot);
         let written_in = scored.pasts.lenient.writer(number).map(|position| scan.history.deepest().commit(position).id);
-        ExplainedLine { number, text: text.into(), written_in, score: spot.score, linespots: spot.linespots, evidence }
+        let factors = signals.get(number as usize).map_or(Vec::new(), tuned::factors);
+        ExplainedLine {
+            number,
+            text: text.into(),
+            written_in,
+            score: spot.score,
+            linespots: spot.linespots,
+            factors,
+            evidence,
+        }
     });
     let (lines, evidence) = (explained.collect(), scan.evidence(&scored.spot(lines)));
     Ok(Explanation { basis: scan.basis, path: path.clone(), lines, evidence })

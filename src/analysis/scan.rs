@@ -4,10 +4,11 @@ use bstr::BString;
 
 use super::diffs::Differ;
 use super::history::{History, Pasts, Reach, Replayed};
-use super::{Basis, Error, Options, Result};
+use super::{Basis, Error, Options, Result, footprints};
 use crate::git::Repository;
 use crate::model::{File, ObjectId, Skipped, is_binary, line_count};
-use crate::score::{self, Model, tuned};
+use crate::score::tuned::{self, Backdrop, Signals};
+use crate::score::{self, Model, Timeline};
 
 /// Up to this many files, it pays to look only at their folders in each commit.
 const FEW_FILES: usize = 200;
@@ -20,6 +21,30 @@ pub struct Scan {
     /// The files in scope, by path. Under the papers' models, a file without a score has no lines here.
     pub files: Vec<ScoredFile>,
     pub(super) history: History,
+    /// Only for the tuned model.
+    backdrop: Option<Backdrop>,
+}
+
+impl Scan {
+    /// The scores of a file, if it is in scope.
+    pub fn file(&self, path: &BString) -> Option<&ScoredFile> {
+        self.index_of(path).map(|index| &self.files[index])
+    }
+
+    pub(super) fn index_of(&self, path: &BString) -> Option<usize> {
+        self.files.binary_search_by(|scored| scored.file.path.cmp(path)).ok()
+    }
+
+    /// What the tuned model knows about each line of a file's `text`. Empty under another model.
+    pub fn signals(&self, file: &ScoredFile, text: &[u8]) -> Vec<Signals> {
+        self.backdrop.as_ref().map_or(Vec::new(), |backdrop| file.signals(backdrop, text))
+    }
+}
+
+impl ScoredFile {
+    fn signals(&self, backdrop: &Backdrop, text: &[u8]) -> Vec<Signals> {
+        tuned::signals(backdrop, &self.file.path, &self.pasts.lenient, text)
+    }
 }
 
 /// The scores of a file's lines.
@@ -70,6 +95,7 @@ pub(super) fn score_files(repo: &Repository, history: History, files: Vec<File>,
     });
     let mut files: Vec<_> = scored.collect();
 
+    let backdrop = (options.model == Model::Tuned).then(|| backdrop(repo, history.deepest())).transpose()?;
     let needs_text = |file: &&mut ScoredFile| match options.model {
         Model::Tuned => true,
         Model::Bugspots => !file.pasts.literal.visits.is_empty(),
@@ -81,9 +107,9 @@ pub(super) fn score_files(repo: &Repository, history: History, files: Vec<File>,
         |it| it.file.blob,
         |it, blob| {
             let text = blob.map(|content| if is_binary(&content) { Vec::new() } else { content })?;
-            Ok(match options.model {
-                Model::Tuned => tuned::line_scores(history.deepest(), &it.pasts.lenient, &text),
-                _ => vec![score::bugspots(&history.paper, &it.pasts.literal); line_count(&text) as usize],
+            Ok(match &backdrop {
+                Some(backdrop) => it.signals(backdrop, &text).iter().map(tuned::score).collect(),
+                None => vec![score::bugspots(&history.paper, &it.pasts.literal); line_count(&text) as usize],
             })
         },
     )?;
@@ -93,5 +119,14 @@ pub(super) fn score_files(repo: &Repository, history: History, files: Vec<File>,
             Err(reason) => skipped.push(Skipped { path: file.file.path.clone(), reason }),
         }
     }
-    Ok(Scan { basis: history.basis(options, skipped)?, files, history })
+    Ok(Scan { basis: history.basis(options, skipped)?, files, history, backdrop })
+}
+
+fn backdrop(repo: &Repository, timeline: &Timeline) -> Result<Backdrop> {
+    let (files, footprints) = rayon::join(
+        || repo.files(timeline.commit(0).tree, None),
+        || footprints::read(repo, &timeline.window, timeline.fixes()),
+    );
+    let footprints = footprints?;
+    Ok(Backdrop::new(timeline, &files?, |fix| &footprints[&fix]))
 }

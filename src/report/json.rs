@@ -183,6 +183,13 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
         score: f64,
         linespots: f64,
         fixes: Vec<Share<'a>>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        factors: Vec<Factor>,
+    }
+    #[derive(Serialize)]
+    struct Factor {
+        signal: &'static str,
+        factor: f64,
     }
     let lines = explanation.lines.iter().map(|line| Line {
         line: line.number + 1,
@@ -191,6 +198,7 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
         score: line.score,
         linespots: line.linespots,
         fixes: shares(&line.evidence),
+        factors: line.factors.iter().map(|&(signal, factor)| Factor { signal: signal.key(), factor }).collect(),
     });
     let body = Body { path: text(&explanation.path), fixes: shares(&explanation.evidence), lines: lines.collect() };
     document(&explanation.basis, body, out)

@@ -18,4 +18,5 @@ mod repositories;
 mod review;
 mod scores;
 mod support;
+mod tuned;
 mod undone_fixes;

@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 
 use super::{BOLD, COMMIT, GUTTER, citation, history, location, one_line, score, skipped};
-use crate::analysis::Explanation;
+use crate::analysis::{ExplainedLine, Explanation};
 use crate::score::Model;
 
 /// How many fixes are named beside a line.
 const MAX_KEYS: usize = 4;
+/// A signal that changes a score by a smaller factor, up or down, is not named.
+const NOTABLE: f64 = 1.15;
 
 /// Writes the lines, each with the numbers of its fixes, and then those fixes.
 pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result<()> {
@@ -40,6 +42,9 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
         )?;
     }
 
+    if let Some(highest) = lines.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score)) {
+        factors(highest, lines.len() > 1, out)?;
+    }
     if evidence.is_empty() {
         return writeln!(out, "\nNo fix has touched these lines.");
     }
@@ -50,4 +55,19 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
         writeln!(out, "{COMMIT}{number:>4}{COMMIT:#} {share:>4.0}% {adds:>8}  {}", citation(&it.fix))?;
     }
     Ok(())
+}
+
+/// Writes what raised and lowered a line under the tuned model.
+fn factors(line: &ExplainedLine, is_highest: bool, out: &mut dyn Write) -> io::Result<()> {
+    if line.factors.is_empty() {
+        return Ok(());
+    }
+    let (number, highest) = (line.number + 1, if is_highest { ", the highest," } else { "" });
+    writeln!(out, "\n{BOLD}Line {number}{BOLD:#}{highest} scores {} times a typical line, from:", score(line.score))?;
+    let (notable, rest): (Vec<_>, Vec<_>) =
+        line.factors.iter().copied().partition(|(_, factor)| factor.max(factor.recip()) >= NOTABLE);
+    for (signal, factor) in notable {
+        writeln!(out, "{:>8}  {:15}  {}", format!("×{factor:.2}"), signal.key(), signal.meaning())?;
+    }
+    writeln!(out, "{:>8}  all else", format!("×{:.2}", rest.iter().map(|(_, factor)| factor).product::<f64>()))
 }

@@ -56,7 +56,10 @@ fn score(score: f64) -> String {
         ..0.000_1 => format!("{score:.1e}"),
         ..0.01 => format!("{score:.5}"),
         ..0.1 => format!("{score:.4}"),
-        _ => format!("{score:.3}"),
+        ..1.0 => format!("{score:.3}"),
+        ..10.0 => format!("{score:.2}"),
+        ..100.0 => format!("{score:.1}"),
+        _ => format!("{score:.0}"),
     }
 }
 

@@ -1,0 +1,116 @@
+//! The signals that come from a file's text. They go by marks and words that most languages share.
+
+use bstr::ByteSlice;
+use foldhash::HashMap;
+
+use super::{Signal, Signals, smooth};
+use crate::model::{Syntax, ink, ink_hash};
+
+/// Below the first length a line is as good as empty, and above the second it is data.
+const LENGTHS: [usize; 2] = [4, 120];
+/// How many bytes of a line are looked at, not counting whitespace.
+const MAX_INK: usize = 400;
+const MAX_CALLS: usize = 4;
+/// Over how many lines the effect of a branch fades by half.
+const BRANCH_REACH: f32 = 6.0;
+
+/// What a line's code, without its comment, is like.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Line {
+    pub is_blank: bool,
+    ink: usize,
+    hash: u64,
+    calls: usize,
+    has_logic: bool,
+    has_branch: bool,
+    is_declaration: bool,
+    is_import: bool,
+    is_list_item: bool,
+}
+
+pub(super) fn lines(path: &[u8], text: &[u8]) -> Vec<Line> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).filter(|rest| !rest.is_empty()).unwrap_or(text);
+    let lines = text.lines().zip(Syntax::of(path).code(b"", text));
+    lines.map(|(line, code)| Line { is_blank: line.trim_ascii().is_empty(), ..Line::of(code) }).collect()
+}
+
+impl Line {
+    fn of(code: &[u8]) -> Self {
+        let mut line = Self { hash: ink_hash(code), is_list_item: code.ends_with(b","), ..Self::default() };
+        let mut previous = 0;
+        for byte in ink(code).take(MAX_INK) {
+            line.ink += 1;
+            line.calls += usize::from(byte == b'(');
+            line.has_logic |= byte == previous && matches!(byte, b'&' | b'|');
+            previous = byte;
+        }
+        let words = code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|word| !word.is_empty());
+        for (nth, word) in words.take(MAX_INK).enumerate() {
+            match word {
+                b"and" | b"or" => line.has_logic = true,
+                b"if" | b"elif" | b"elsif" | b"unless" | b"while" | b"when" => line.has_branch = true,
+                b"require" => line.is_import = true,
+                _ if nth > 0 => {}
+                b"import" | b"include" | b"use" | b"using" | b"from" => line.is_import = true,
+                b"def" | b"function" | b"fn" | b"func" | b"fun" | b"class" | b"struct" | b"interface" | b"impl"
+                | b"module" | b"package" | b"public" | b"private" | b"protected" | b"static" | b"pub" | b"export" => {
+                    line.is_declaration = true;
+                }
+                _ => {}
+            }
+        }
+        line
+    }
+}
+
+pub(super) fn describe(lines: &[Line], signals: &mut [Signals]) {
+    let code = || lines.iter().filter(|line| line.ink > 0);
+    let file_length = (code().count() as f32 + 10.0).ln();
+    let mut copies: HashMap<u64, f32> = HashMap::with_capacity_and_hasher(lines.len(), Default::default());
+    code().for_each(|line| *copies.entry(line.hash).or_default() += 1.0);
+    let branches: Vec<_> = lines.iter().map(|line| f32::from(line.has_branch)).collect();
+    let branching = smooth(&branches, lines, BRANCH_REACH);
+    let last = lines.iter().rposition(|line| !line.is_blank);
+
+    let mut above = Line::default();
+    for (at, (line, signals)) in lines.iter().zip(signals).enumerate() {
+        signals[Signal::FileLength] = file_length;
+        signals[Signal::Length] = (line.ink.clamp(LENGTHS[0], LENGTHS[1]) as f32).ln();
+        signals[Signal::Calls] = (1.0 + line.calls.min(MAX_CALLS) as f32).ln();
+        signals[Signal::Logic] = f32::from(line.has_logic);
+        signals[Signal::Branching] = branching[at];
+        signals[Signal::Declaration] = f32::from(line.is_declaration);
+        signals[Signal::ListItem] = f32::from(line.is_list_item);
+        signals[Signal::Copies] = copies.get(&line.hash).map_or(0.0, |count| count.ln());
+        // A fix that only adds code blames the line after it.
+        let is_seam = match line.is_blank {
+            true => above.is_import && !lines[at - 1].is_blank,
+            false => line.ink == 0 && above.ink > 0 || Some(at) == last && line.ink < LENGTHS[0],
+        };
+        signals[Signal::Seam] = f32::from(is_seam);
+        above = if line.is_blank { above } else { *line };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines_with(signal: Signal, text: &str) -> Vec<usize> {
+        let lines = lines(b"a.js", text.as_bytes());
+        let mut signals = vec![Signals::default(); lines.len()];
+        describe(&lines, &mut signals);
+        (1..).zip(signals).filter(|(_, signals)| signals[signal] > 0.0).map(|(number, _)| number).collect()
+    }
+
+    #[test]
+    fn lines_are_read_by_their_code() {
+        let text = "\u{feff}import a from 'a';\r\n\r\n\r\n// f(a && b)\n// more\nexport function f(a,\n  b) {\n  g(a || b);\n\tg(a||b); // again\n}\n";
+        assert_eq!(lines_with(Signal::Seam, text), [2, 4, 10]);
+        assert_eq!(lines_with(Signal::Logic, text), [8, 9]);
+        assert_eq!(lines_with(Signal::Copies, text), [8, 9]);
+        assert_eq!(lines_with(Signal::Calls, text), [6, 8, 9]);
+        assert_eq!(lines_with(Signal::Declaration, text), [6]);
+        assert_eq!(lines_with(Signal::ListItem, text), [6]);
+    }
+}
