@@ -33,7 +33,7 @@ impl<'a> Precedents<'a> {
         self.pooled(self.bags.similarities())
     }
 
-    /// Shares each fix's similarity among its files, as BugLocator does. Squares let close fixes outweigh many far ones.
+    /// Shares each fix's similarity among its files, as BugLocator does. Squares let one close fix outweigh far ones.
     fn pooled(&self, similarities: Vec<f32>) -> Vec<f32> {
         let mut sums = vec![0.0f32; self.files];
         for (fix, similarity) in self.fixes.iter().zip(similarities) {

@@ -77,7 +77,7 @@ impl<'a> Evidence<'a> {
         scores
     }
 
-    /// The powers say how quickly a signal falls off below the best file's; they were chosen with the weights.
+    /// The powers say how quickly a signal falls off below the best file's; they were chosen by cross-validation.
     fn signal(&self, signal: Signal, best_matches: &[f32]) -> Vec<f32> {
         use {ClueKind::*, Emphasis::*};
         match signal {
@@ -136,7 +136,7 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// A first guess from the report's words alone, as probabilities. It points to files whose neighbours may be at fault.
+    /// A first guess from the report's words alone, as probabilities. The neighbours of these files may be at fault.
     fn best_matches(&self) -> Vec<f32> {
         let mut scores = vec![0.0; self.paths.len()];
         for (values, weight) in [

@@ -36,7 +36,9 @@ pub struct Clue {
     pub kind: ClueKind,
     /// How the report first spells it.
     pub text: String,
-    /// The word that it first came from.
+    /// Where in the report the word that it first came from ends.
+    pub end: usize,
+    /// That word.
     pub word: WordId,
     /// Whether the title has it.
     pub in_title: bool,
@@ -101,7 +103,7 @@ impl Query {
             let mut parts = Vec::new();
             let compound = splitter.split(spelling, |stem, part| parts.push((stem.to_owned(), part.to_vec())));
             let word = self.add_word(spelling, in_title, compound.is_some() || is_code(before, spelling, after));
-            let mut tally = Tally { clues: &mut self.clues, word, in_title };
+            let mut tally = Tally { clues: &mut self.clues, word, end: span.end, in_title };
             if compound.is_some() || !parts.is_empty() {
                 let known = &mut self.words[word as usize].definition;
                 *known = Some(tally.count(*known, ClueKind::Definition, spelling));
@@ -171,6 +173,7 @@ impl Query {
 struct Tally<'a> {
     clues: &'a mut Vec<Clue>,
     word: WordId,
+    end: usize,
     in_title: bool,
 }
 
@@ -178,7 +181,7 @@ impl Tally<'_> {
     fn count(&mut self, known: Option<ClueId>, kind: ClueKind, text: &[u8]) -> ClueId {
         let id = known.unwrap_or_else(|| {
             let text = text.to_str_lossy().into_owned();
-            self.clues.push(Clue { kind, text, word: self.word, in_title: self.in_title, count: 0 });
+            self.clues.push(Clue { kind, text, end: self.end, word: self.word, in_title: self.in_title, count: 0 });
             self.clues.len() as ClueId - 1
         });
         self.clues[id as usize].count += 1;

@@ -2,8 +2,11 @@
 
 use super::evidence::{Evidence, largest};
 use super::matcher::Hit;
-use super::query::{ClueId, ClueKind};
+use super::metrics::is_import;
+use super::query::{Clue, ClueId, ClueKind};
 use super::text::{Emphasis, Passage};
+use super::vectors::add_scaled;
+use super::words::words;
 use crate::model::{Lines, Syntax};
 
 const MOST_TERMS: usize = 6;
@@ -13,6 +16,7 @@ const MOST_SIMILAR: usize = 3;
 const LEAST_SIMILARITY: f32 = 0.15;
 /// A phrase that more files have is an idiom, not a quotation.
 const MOST_QUOTED_FILES: u32 = 3;
+const MOST_PHRASES_TRIED: usize = 5;
 /// How many days back a fix counts as recent.
 pub const RECENT_DAYS: f32 = 90.0;
 
@@ -74,9 +78,7 @@ impl<'a> Explainer<'a> {
         let definitions = clues().filter(|(_, clue)| {
             clue.kind == ClueKind::Definition && query.words[clue.word as usize].is_code && Some(clue.word) != own_name
         });
-        let phrase = clues().find(|&(id, clue)| {
-            clue.kind == ClueKind::Phrase && text.holders(id) <= MOST_QUOTED_FILES && !clue.text.contains('\n')
-        });
+        let rare = clues().filter(|&(id, clue)| clue.kind == ClueKind::Phrase && text.holders(id) <= MOST_QUOTED_FILES);
         // An identifier stands for its parts.
         let whole: Vec<_> = clues().filter(|(_, it)| it.kind == ClueKind::Compound).take(MOST_TERMS).collect();
         let terms = clues().filter(|(_, clue)| match clue.kind {
@@ -91,11 +93,31 @@ impl<'a> Explainer<'a> {
             frame: sightings.iter().find(|seen| seen.file == file).map(|seen| (seen.depth, seen.line)),
             is_named,
             defines: definitions.take(MOST_DEFINITIONS).map(|(_, clue)| clue.text.clone()).collect(),
-            phrase: phrase.map(|(_, clue)| clue.text.clone()),
+            phrase: rare.take(MOST_PHRASES_TRIED).find_map(|(id, _)| self.quotation(file, id)),
             terms: terms.take(MOST_TERMS).map(|(_, clue)| clue.text.clone()).collect(),
             similar,
             recent_fixes: self.fixes[file].iter().filter(|&&fix| past[fix].age <= RECENT_DAYS).count(),
         }
+    }
+
+    /// Widens a phrase by those that overlap it in the report and share its line in the file.
+    fn quotation(&self, file: usize, phrase: ClueId) -> Option<String> {
+        let (query, hits) = (self.evidence.query, &self.evidence.matches[file].hits);
+        let line = hits.iter().find(|hit| hit.clue == phrase)?.line;
+        let span = |clue: &Clue| clue.end - clue.text.len()..clue.end;
+        let beside = hits.iter().filter(|hit| hit.line == line).map(|hit| &query.clues[hit.clue as usize]);
+        let spans: Vec<_> = beside.filter(|clue| clue.kind == ClueKind::Phrase).map(span).collect();
+        let mut whole = span(&query.clues[phrase as usize]);
+        for other in spans.iter().chain(spans.iter().rev()) {
+            if other.start < whole.end && whole.start < other.end {
+                whole = whole.start.min(other.start)..whole.end.max(other.end);
+            }
+        }
+        let text = query.text.get(whole)?;
+        let is_telling =
+            |word: &&[u8]| query.word(word).is_some_and(|id| query.words[id as usize].definition.is_some());
+        (words(text.as_bytes()).filter(is_telling).count() > 1)
+            .then(|| text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// The likeliest ranges of a file, the best first, each with its best line.
@@ -112,7 +134,7 @@ impl<'a> Explainer<'a> {
 
         // Comments and imports say what a file is about, but bugs are in its code.
         let code = Syntax::of(&paths[file]).code(b"", text);
-        let is_code: Vec<bool> = code.map(|code| !code.is_empty() && !super::metrics::is_import(code)).collect();
+        let is_code: Vec<bool> = code.map(|code| !code.is_empty() && !is_import(code)).collect();
         let hits: Vec<Hit> = matches[file].hits.iter().copied().filter(|hit| is_code[hit.line as usize]).collect();
         let mut by_text = vec![0.0f32; len as usize];
         Passage::new(&self.weights).slide(&hits, RANGE_LINES, |hits, weight| {
@@ -123,10 +145,11 @@ impl<'a> Explainer<'a> {
 
         let mut scores = vec![0.0; len as usize];
         for (values, weight) in [(by_text, 1.0), (by_history, HISTORY_WEIGHT)] {
-            super::vectors::add_scaled(&mut scores, &values, weight / largest(&values).max(f32::MIN_POSITIVE));
+            add_scaled(&mut scores, &values, weight / largest(&values).max(f32::MIN_POSITIVE));
         }
         let frames = sightings.iter().filter(|seen| seen.file == file).filter_map(|seen| seen.line);
-        let frames: Vec<u32> = frames.filter(|&line| line < len).collect();
+        // A frame on anything but code is from another version of the file.
+        let frames: Vec<u32> = frames.filter(|&line| is_code.get(line as usize) == Some(&true)).collect();
         for (nth, &line) in frames.iter().enumerate() {
             scores[line as usize] += FRAME_WEIGHT / (1 + nth) as f32;
         }

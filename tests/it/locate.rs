@@ -48,7 +48,7 @@ fn a_report_leads_to_the_file_the_lines_and_the_reasons() {
     assert_eq!((&result["version"], paths(&result).len(), &best["path"]), (&json!(1), 3, &json!(CART)));
     assert!(covers(&best["ranges"][0], 60) && best["ranges"][0]["best_line"] == 60, "{best}");
     assert_eq!(best["reasons"]["defines"], json!(["applyDiscount"]));
-    assert_eq!(best["reasons"]["phrase"], "coupon has been");
+    assert_eq!(best["reasons"]["phrase"], "coupon has been redeemed");
     assert_eq!(best["reasons"]["recent_fixes"], 1);
 }
 

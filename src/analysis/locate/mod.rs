@@ -135,7 +135,7 @@ pub fn locate(repo: &Repository, rev: ObjectId, search: Search, options: &Option
     };
     let mut files: Vec<Suspect> = ranking.iter().map(suspect).collect();
 
-    // The paper's line scores need a quarter of the history that the tuned ones do, and no search for moved code.
+    // The paper's line scores need far less history than the tuned ones, and no search for moved code.
     let options = &Options { model: Model::Linespots, ..options.clone() };
     let window = study.record.timeline.window.prefix(options.paper_depth());
     let history = History { paper: timeline(window, &options.detection, &HashSet::default()), full: None };
