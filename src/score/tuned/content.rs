@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use super::{Signal, Signals, smooth};
-use crate::model::{Syntax, ink, ink_hash};
+use crate::model::{Syntax, ink, ink_hash, is_import};
 
 /// Below the first length a line is as good as empty, and above the second it is data.
 const LENGTHS: [usize; 2] = [4, 120];
@@ -24,14 +24,20 @@ pub(super) struct Line {
     has_logic: bool,
     has_branch: bool,
     is_declaration: bool,
-    is_import: bool,
+    /// Only set for a blank line.
+    follows_import: bool,
     is_list_item: bool,
 }
 
 pub(super) fn lines(path: &[u8], text: &[u8]) -> Vec<Line> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).filter(|rest| !rest.is_empty()).unwrap_or(text);
     let lines = text.lines().zip(Syntax::of(path).code(b"", text));
-    lines.map(|(line, code)| Line { is_blank: line.trim_ascii().is_empty(), ..Line::of(code) }).collect()
+    let mut code_above = &[][..];
+    let read = |(line, code): (&[u8], _)| {
+        let (is_blank, above) = (line.trim_ascii().is_empty(), std::mem::replace(&mut code_above, code));
+        Line { is_blank, follows_import: is_blank && is_import(above), ..Line::of(code) }
+    };
+    lines.map(read).collect()
 }
 
 impl Line {
@@ -49,9 +55,7 @@ impl Line {
             match word {
                 b"and" | b"or" => line.has_logic = true,
                 b"if" | b"elif" | b"elsif" | b"unless" | b"while" | b"when" => line.has_branch = true,
-                b"require" => line.is_import = true,
                 _ if nth > 0 => {}
-                b"import" | b"include" | b"use" | b"using" | b"from" => line.is_import = true,
                 b"def" | b"function" | b"fn" | b"func" | b"fun" | b"class" | b"struct" | b"interface" | b"impl"
                 | b"module" | b"package" | b"public" | b"private" | b"protected" | b"static" | b"pub" | b"export" => {
                     line.is_declaration = true;
@@ -84,7 +88,7 @@ pub(super) fn describe(lines: &[Line], signals: &mut [Signals]) {
         signals[Signal::Copies] = copies.get(&line.hash).map_or(0.0, |count| count.ln());
         // A fix that only adds code blames the line after it.
         let is_seam = match line.is_blank {
-            true => above.is_import && !lines[at - 1].is_blank,
+            true => line.follows_import,
             false => line.ink == 0 && above.ink > 0 || Some(at) == last && line.ink < LENGTHS[0],
         };
         signals[Signal::Seam] = f32::from(is_seam);
