@@ -31,7 +31,7 @@ enum Source {
     Older(ObjectId),
 }
 
-/// Finds the lines that the fixes among the first `len` descendants of `origin` blamed, in all text files.
+/// Finds the lines that the fixes among the first `len` descendants of `origin` blamed, in files in scope.
 pub fn future(
     repo: &Repository,
     chronicle: &Chronicle,
@@ -60,6 +60,9 @@ pub fn future(
     })?;
     let mut skipped: Vec<_> =
         tracer.missing.into_iter().map(|path| Skipped { path, reason: SkipReason::Missing }).collect();
+    let tree = repo.tree_of(origin)?;
+    options.scope.retain(repo, tree, &mut repairs, |repair| &repair.path)?;
+    options.scope.retain(repo, tree, &mut skipped, |file| &file.path)?;
 
     let mut differ = Differ::new(repo, false);
     let replay = differ.replay(&lineage, &repairs.iter().filter_map(|repair| repair.step).collect::<Vec<_>>())?;

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::args::{Format, Global};
 use super::context::{self, Context};
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     future: Option<NonZeroUsize>,
     /// How many past changes to review in each repository, at most; 0 for none
-    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(long, value_name = "N", default_value_t = 400)]
     changes: usize,
     /// Draw other origins and changes
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -60,11 +60,16 @@ pub fn run(global: Global, args: &Args) -> Result<Exit> {
         return Err(usage("--origin names a commit of one repository; leave it out, or evaluate each on its own"));
     }
     let here = [PathBuf::from(".")];
-    let mut samples = Vec::new();
+    let (mut samples, mut seen) = (Vec::new(), foldhash::HashSet::default());
     for folder in if args.repositories.is_empty() { &here } else { &args.repositories[..] } {
         let name = folder.display().to_string();
         let found = folder.canonicalize().map_err(|cause| usage(format!("cannot enter {name}: {cause}")))?;
-        samples.extend(backtest(&Context::open_at(&found, global.clone())?, &name, args, format)?);
+        let context = Context::open_at(&found, global.clone())?;
+        if !seen.insert(context.repo.location()) {
+            return Err(usage(format!("{name} is in a repository that was named before; name each only once")));
+        }
+        let own = backtest(&context, &name, args, format);
+        samples.extend(if args.repositories.len() > 1 { own.with_context(|| format!("in {name}")) } else { own }?);
     }
     let result = Evaluation::new(samples, args.seed);
     output::print(format, |out| match format {

@@ -10,6 +10,8 @@ const SIZES: usize = 8;
 const ENOUGH_FLAGS: usize = 15;
 /// The same for the flagged hunks that were fixed later, or would have been by chance.
 const ENOUGH_FIXED: f64 = 3.0;
+/// The Poisson rate at which seeing nothing has a chance of 2.5%. A bootstrap cannot vary a count of 0.
+const UNSEEN: f64 = 3.69;
 
 /// What the review of one past change flagged.
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,9 +87,10 @@ impl FlagSummary {
             let ratio =
                 |weights: Vec<f64>| sum(&weights, &|it| it.blamed as f64) / sum(&weights, &|it| it.expected[nth]);
             let expected = sum(&vec![1.0; flagged.len()], &|it| it.expected[nth]);
-            // Without a single blamed hunk, every draw would be 0.
-            let is_enough =
-                flagged.len() >= ENOUGH_FLAGS && fixed_later > 0 && expected.max(fixed_later as f64) >= ENOUGH_FIXED;
+            let is_enough = flagged.len() >= ENOUGH_FLAGS && expected.max(fixed_later as f64) >= ENOUGH_FIXED;
+            if is_enough && fixed_later == 0 {
+                return Some(Estimate { value: 0.0, interval: Some([0.0, UNSEEN / expected]) });
+            }
             let draws = (0..if is_enough { DRAWS } else { 0 }).map(|_| ratio(weights(flagged.len(), random)));
             (expected > 0.0).then(|| Estimate::new(fixed_later as f64 / expected, draws.collect()))
         };
@@ -102,5 +105,29 @@ impl FlagSummary {
             size_matched_lift,
             verdict: Verdict::of(size_matched_lift, 1.0),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_verdict_weighs_fixed_hunks_against_those_that_size_predicts() {
+        let verdict = |flagged: usize, fixed: usize| {
+            let change = |nth| Flags {
+                has_finding: true,
+                hunks: 1,
+                blamed: usize::from(nth < fixed),
+                expected: [0.1, 0.25],
+                ..Flags::default()
+            };
+            FlagSummary::new(&(0..flagged).map(change).collect::<Vec<_>>(), &mut Random::new(1)).verdict
+        };
+        assert_eq!(
+            [20, 10, 2, 0].map(|it| verdict(40, it)),
+            [Verdict::Better, Verdict::Unclear, Verdict::Worse, Verdict::Worse]
+        );
+        assert_eq!(verdict(14, 14), Verdict::TooFewFixes);
     }
 }

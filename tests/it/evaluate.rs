@@ -116,6 +116,17 @@ fn one_fault_gives_figures_but_no_verdict() {
 }
 
 #[test]
+fn flagged_hunks_are_compared_with_all_and_with_those_of_their_size() {
+    let repo = Repo::with_hotspot();
+    repo.touch_hotspot().commit("feat: add a prefix");
+    repo.write("src/new.js", source("new", 4)).commit("feat: add a module");
+    repo.set_line(HOT_FILE, HOT_LINE, "path = decode(path);").commit("fix: once more");
+    let reviews = &repo.json(&["evaluate", "--origin", "HEAD~3", "--future", "2"])["reviews"];
+    assert_eq!(["changes", "flagged", "fixed_later"].map(|key| reviews[key].as_u64().unwrap()), [2, 1, 1]);
+    assert_eq!(["lift", "size_matched_lift"].map(|key| reviews[key]["value"].as_f64().unwrap()), [2.0, 1.0]);
+}
+
+#[test]
 fn samples_are_seeded_and_apart_in_every_format() {
     let repo = busy_repo(64);
     let args = ["evaluate", "--depth", "6", "--future", "12"];
@@ -148,11 +159,26 @@ fn several_repositories_are_pooled_however_short() {
 }
 
 #[test]
+fn a_missing_version_matters_only_in_scope() {
+    let repo = Repo::with_hotspot();
+    let origin = repo.write("vendor/lib.js", source("lib", 9)).commit("Add a library");
+    repo.set_line("vendor/lib.js", 1, "patched();").commit("fix: patch the library");
+    let blob = repo.git(&["rev-parse", "HEAD:vendor/lib.js"]);
+    std::fs::remove_file(repo.join(format!(".git/objects/{}/{}", &blob[..2], &blob[2..]))).unwrap();
+    let run = |more: &[&str]| repo.run(&[&["evaluate", "--origin", &origin], more].concat());
+    assert!(!run(&[]).ok().contains("vendor"));
+    run(&["--all-files"]).fails(3, &["vendor/lib.js", "--skip-missing"]);
+    assert!(run(&["--all-files", "--skip-missing"]).ok().contains("Skipped vendor/lib.js"));
+}
+
+#[test]
 fn impossible_backtests_are_refused() {
     let repo = Repo::with_hotspot();
     repo.run(&["evaluate", "--origin", "HEAD"]).fails(2, &["no commits follow", "ancestor"]);
     repo.run(&["evaluate", "--origin", "HEAD", "--rev", "HEAD~2"]).fails(2, &["no commits follow"]);
     repo.run(&["evaluate", "--future", "50"]).fails(2, &["6 commits", "--future"]);
+    repo.run(&["evaluate", ".", "src", "--changes", "0"]).fails(2, &["src", "named before"]);
+    repo.run(&["evaluate", ".", "src", "--future", "50"]).fails(2, &["in .: a history of 6"]);
     repo.run(&["evaluate", "absent"]).fails(2, &["cannot enter absent"]);
     repo.run(&["evaluate", ".", "src", "--origin", "HEAD~"]).fails(2, &["one repository"]);
 }

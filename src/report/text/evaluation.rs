@@ -86,7 +86,7 @@ fn review_sentences(reviews: &FlagSummary) -> Vec<String> {
         Verdict::Better => "Flagged hunks needed fixing more often than their size explains.",
         Verdict::Worse => "Flagged hunks needed fixing less often than others of their size.",
         Verdict::Unclear => "Flagged hunks did not clearly differ from others of their size. More --changes may tell.",
-        Verdict::TooFewFixes => "There are too few flags and fixes to tell whether flags foretell fixes.",
+        Verdict::TooFewFixes => "There are too few flags and fixes to tell more. Try more --changes or --samples.",
     };
     sentences.push(verdict.to_owned());
     sentences
