@@ -174,3 +174,35 @@ impl<'a> Explainer<'a> {
         ranges.into_iter().map(|lines| (lines.clone(), best_line(&lines))).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bstr::BString;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::super::{Matcher, Names, Query};
+    use super::*;
+
+    const TEXT: &str = r"(pool|Pool|maxAge|def |a/pool\.py|:[0-9]{1,2}|/\*|[-_.(# \r\n]|\n|\PC){0,50}";
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_report_gives_finite_scores_and_lines_inside_the_file(report in TEXT, other in TEXT) {
+            let (query, paths) = (Query::new(&report), ["a/pool.py", "Pool.java", ".x"].map(BString::from));
+            let (names, texts) = (Names::new(&paths), [other.as_bytes(), report.as_bytes(), b""]);
+            let matches = texts.map(|text| Matcher::new(&query, &names).search(text));
+            let evidence = Evidence::new(&query, (&paths, &names, &matches), (&[], &[]));
+            prop_assert!(evidence.scores().iter().all(|score| score.is_finite()));
+            let explainer = Explainer::new(&evidence);
+            for (file, text) in texts.into_iter().enumerate() {
+                prop_assert!(explainer.reasons(file).terms.iter().all(|term| report.contains(term)));
+                for (lines, best) in explainer.ranges(file, text, &[1.0; 3]) {
+                    prop_assert!(lines.contains(&best) && lines.end <= matches[file].lines);
+                }
+            }
+        }
+    }
+}

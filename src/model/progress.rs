@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 pub struct Progress {
     task: Mutex<&'static str>,
     done: AtomicUsize,
+    overall: Mutex<Option<(usize, &'static str)>>,
 }
 
 impl Progress {
@@ -22,8 +23,14 @@ impl Progress {
         self.done.fetch_add(items, Relaxed);
     }
 
+    /// From now on shows this count, of jobs that each do their own counting.
+    pub fn set_overall(&self, done: usize, task: &'static str) {
+        *self.overall.lock().unwrap_or_else(PoisonError::into_inner) = Some((done, task));
+    }
+
     /// The count, and what it counts.
     pub fn state(&self) -> (usize, &'static str) {
-        (self.done.load(Relaxed), *self.task.lock().unwrap_or_else(PoisonError::into_inner))
+        let overall = *self.overall.lock().unwrap_or_else(PoisonError::into_inner);
+        overall.unwrap_or_else(|| (self.done.load(Relaxed), *self.task.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 }

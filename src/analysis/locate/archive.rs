@@ -94,7 +94,6 @@ impl<'a> Archive<'a> {
 
     /// Reads the changes of the commits that are new to it. Renames are followed within the scope.
     fn read_changes(&mut self, window: &Window, positions: &[usize]) -> Result<Vec<Skipped>> {
-        self.repo.progress().begin("commits compared");
         let unread = positions.iter().filter(|&&position| !self.changes.contains_key(&window.commits[position].id));
         let footprints = footprints::read(self.repo, window, unread.map(|&position| position as u32))?;
         let (positions, mut lists): (Vec<u32>, Vec<Vec<FileChange>>) = footprints.into_iter().unzip();

@@ -125,7 +125,8 @@ fn run(
     mut visit: impl FnMut(&Study, &[usize]) -> Result<()>,
 ) -> Result<Vec<Skipped>> {
     let mut skipped = Vec::new();
-    for &(report, fix) in trials {
+    for (done, &(report, fix)) in trials.iter().enumerate() {
+        archive.repo.progress().set_overall(done, "reports located");
         let parent = |&position: &usize| window.commits[position].parents.first()?.position;
         let mut earlier = std::iter::successors(parent(&fix), parent).map(|position| &window.commits[position]);
         let Some(then) = earlier.find(|commit| report.opened.is_none_or(|opened| commit.time <= opened)) else {
