@@ -7,6 +7,9 @@
 //! The arguments are a pattern for the files to rank, then each project's clone and its reports. Only the earlier
 //! half of each file is read, which keeps the later half for measuring. Every project counts the same.
 
+#[path = "fit/cholesky.rs"]
+mod cholesky;
+
 use std::io::Write;
 use std::path::Path;
 
@@ -68,7 +71,7 @@ fn fit(projects: &[Vec<Lesson>]) -> Vector {
             lessons.iter().for_each(|lesson| add_derivatives(lesson, &weights, share, &mut gradient, &mut curvature));
         }
         // Far from the minimum the curvature is small, and a whole step would overshoot.
-        let change = solve(curvature, gradient);
+        let change = cholesky::solve(curvature.map(Vec::from).into(), gradient.into());
         let length = change.iter().map(|value| value * value).sum::<f64>().sqrt();
         add_scaled(&mut weights, &change, -(1.0 / length).min(if step < STEPS / 2 { 0.5 } else { 1.0 }));
     }
@@ -101,19 +104,6 @@ fn add_derivatives(lesson: &Lesson, weights: &Vector, share: f64, gradient: &mut
     }
 }
 
-/// Gauss-Jordan elimination, which needs no pivoting for a positive definite matrix.
-fn solve(mut matrix: [Vector; SIGNALS], mut vector: Vector) -> Vector {
-    for pivot in 0..SIGNALS {
-        let (row, value) = (matrix[pivot], vector[pivot]);
-        for other in (0..SIGNALS).filter(|&other| other != pivot) {
-            let factor = matrix[other][pivot] / row[pivot];
-            add_scaled(&mut matrix[other], &row, -factor);
-            vector[other] -= factor * value;
-        }
-    }
-    std::array::from_fn(|signal| vector[signal] / matrix[signal][signal])
-}
-
-fn add_scaled(sum: &mut Vector, vector: &Vector, factor: f64) {
+fn add_scaled(sum: &mut Vector, vector: &[f64], factor: f64) {
     sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += factor * value);
 }

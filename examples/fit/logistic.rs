@@ -1,5 +1,7 @@
 //! Weighted logistic regression by Newton's method, with an intercept for each group of rows.
 
+use crate::cholesky::solve;
+
 /// The ridge penalty, as a share of the positive rows' weight. It keeps the weights of rare signals finite.
 const RIDGE: f64 = 1e-4;
 const MAX_STEPS: usize = 50;
@@ -75,23 +77,6 @@ impl<const N: usize> Logistic<N> {
         }
         (gradient, curvature)
     }
-}
-
-/// Solves a positive definite system, given its lower triangle, by Cholesky's method.
-fn solve(mut lower: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-    for row in 0..vector.len() {
-        for column in 0..=row {
-            let rest = lower[row][column] - dot(&lower[row][..column], &lower[column]);
-            lower[row][column] = if column == row { rest.sqrt() } else { rest / lower[column][column] };
-        }
-        vector[row] = (vector[row] - dot(&lower[row][..row], &vector)) / lower[row][row];
-    }
-    for row in (0..vector.len()).rev() {
-        let known: f64 = (row + 1..vector.len()).map(|later| lower[later][row] * vector[later]).sum();
-        vector[row] = (vector[row] - known) / lower[row][row];
-    }
-    vector
 }
 
 #[cfg(test)]

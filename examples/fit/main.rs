@@ -6,6 +6,7 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "this is a command")]
 
+mod cholesky;
 mod corpus;
 mod lines;
 mod logistic;
