@@ -2,12 +2,14 @@
 //!
 //! ```text
 //! cargo run --release --example fit -- lines CLONES
+//! cargo run --release --example fit -- hunks CLONES --samples 3
 //! ```
 
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "this is a command")]
 
 mod cholesky;
 mod corpus;
+mod hunks;
 mod lines;
 mod logistic;
 
@@ -34,11 +36,14 @@ struct Args {
 enum Target {
     /// The tuned model of `scan`, in src/score/tuned/weights.rs
     Lines,
+    /// The model of hotspots, in src/score/heat.rs
+    Hunks,
 }
 
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
     match args.target {
         Target::Lines => lines::run(&args),
+        Target::Hunks => hunks::run(&args),
     }
 }

@@ -65,10 +65,11 @@ impl<'a> Differ<'a> {
         }
         self.repo.prefetch(lists.iter().flatten().flat_map(|(key, _)| [key.old, key.new]).flatten())?;
 
+        self.repo.sort_for_reading(&mut lists, |list| list.first()?.0.new);
         let runs: Vec<_> = lists.iter().flat_map(|list| list.chunks(RUN)).collect();
         let compute_run = |reader: &mut Reader, run: &&[Request]| self.compute_run(reader, run);
         let computed: Result<Vec<_>> =
-            runs.par_iter().with_max_len(4).map_init(|| self.repo.reader(), compute_run).collect();
+            runs.par_iter().with_max_len(1 + runs.len() / 256).map_init(|| self.repo.reader(), compute_run).collect();
         self.deltas.extend(computed?.into_iter().flatten());
         Ok(())
     }

@@ -79,7 +79,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         Format::Sarif => sarif::write(&review, links.as_ref(), out),
         _ => text::review(&review, links.as_ref(), out),
     })?;
-    if matches!(format, Format::Json | Format::Gitlab | Format::Sarif) && review.files > 0 {
+    if matches!(format, Format::Json | Format::Gitlab | Format::Sarif) {
         output::caveats(format, &review.basis);
     }
     if change.base == head && args.base.is_none() && review.head.is_some() && !context.in_ci {

@@ -40,12 +40,16 @@ impl Tally {
     fn of<'a>(edits: impl IntoIterator<Item = &'a [BString; 2]>) -> Self {
         let hasher = foldhash::quality::FixedState::default();
         let mut counts = HashMap::default();
-        for (code, sign) in edits.into_iter().flat_map(|[old, new]| [(old, -1), (new, 1)]) {
-            let mut previous = None;
-            for token in tokens(code).map(|token| hasher.hash_one(token)) {
-                *counts.entry(token & !PAIR).or_default() += sign;
-                if let Some(previous) = previous.replace(token) {
-                    *counts.entry(hasher.hash_one((previous, token)) | PAIR).or_default() += sign;
+        for code in edits {
+            let [old, new] = code.each_ref().map(|code| tokens(code).map(|it| hasher.hash_one(it)).collect::<Vec<_>>());
+            // Common ends cancel out, but for the token on each side that pairs with a changed one.
+            let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+            let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+            for (tokens, sign) in [(old, -1), (new, 1)] {
+                let changed = &tokens[head.saturating_sub(1)..tokens.len() - tail.saturating_sub(1)];
+                let pairs = changed.windows(2).map(|pair| hasher.hash_one(pair) | PAIR);
+                for key in changed.iter().map(|token| token & !PAIR).chain(pairs) {
+                    *counts.entry(key).or_default() += sign;
                 }
             }
         }
@@ -152,10 +156,11 @@ fn reversal<'a>(
 /// Whether what the reversing edits take out of a fix is added again elsewhere in the change.
 fn was_moved(reversing: &Tally, fix: &Tally, whole_change: &Tally) -> bool {
     let (mut taken, mut restored) = (0, 0);
-    for (key, count) in reversing.opposed(fix).filter(|&(key, count)| key & PAIR != 0 && count < 0) {
+    for (key, _) in reversing.opposed(fix).filter(|&(key, count)| key & PAIR != 0 && count < 0) {
         let elsewhere = whole_change.0.get(&key).unwrap_or(&0) - reversing.0[&key];
-        taken -= count;
-        restored += elsewhere.clamp(0, -count);
+        // Counts do not matter, since one new function can stand for several copies.
+        taken += 1;
+        restored += i32::from(elsewhere > 0);
     }
     taken > 0 && f64::from(restored) >= SURVIVAL * f64::from(taken)
 }

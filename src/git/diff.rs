@@ -13,6 +13,9 @@ const MARGIN: usize = 32;
 /// How far from an edit git's indent heuristic looks.
 const LOOKOUT: u32 = 22;
 
+/// At worst the histogram diff rereads all lines for each common stretch. Past this product, Myers' takes over.
+const MAX_HISTOGRAM_WORK: usize = 400_000_000;
+
 /// Whether spacing makes two lines differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Whitespace {
@@ -50,18 +53,24 @@ fn diff_within<'a, K: Hash + Eq>(
     key: impl Fn(&'a [u8]) -> K,
 ) -> Option<Patch<'a>> {
     let sides = [old, new].map(|text| &text[head..text.len() - tail]);
-    let mut table =
-        LineTable { key, interner: Interner::new(line_count(sides[0]) as usize + 16), examples: Vec::new() };
+    let mut table = LineTable {
+        key,
+        interner: Interner::new(line_count(sides[0]) as usize + 16),
+        examples: Vec::new(),
+        stretches: 0,
+    };
     let (before, old_starts) = table.split(sides[0], None);
     let (after, new_starts) = table.split(sides[1], Some((sides[0], &before, &old_starts)));
-    let LineTable { interner, examples, .. } = table;
+    let LineTable { interner, examples, stretches, .. } = table;
     let text = |side: usize, lines: &Range<u32>| {
         let starts = [&old_starts, &new_starts][side];
         &sides[side][starts[lines.start as usize] as usize..starts[lines.end as usize] as usize]
     };
 
     let mut diff = Diff::default();
-    diff.compute_with(Algorithm::Histogram, &before, &after, interner.num_tokens());
+    let algorithm =
+        if stretches * before.len() <= MAX_HISTOGRAM_WORK { Algorithm::Histogram } else { Algorithm::Myers };
+    diff.compute_with(algorithm, &before, &after, interner.num_tokens());
     let mut indents =
         IndentHeuristic::new(|token: Token| IndentLevel::for_ascii_line(examples[token.0 as usize].0.bytes(), 8));
     let mut cramped = false;
@@ -90,6 +99,8 @@ struct LineTable<'a, K, F> {
     interner: Interner<K>,
     /// For each token, the first line that had it, and that line's number.
     examples: Vec<(&'a [u8], usize)>,
+    /// How many separate stretches of the known text have turned up.
+    stretches: usize,
 }
 
 impl<'a, K: Hash + Eq, F: Fn(&'a [u8]) -> K> LineTable<'a, K, F> {
@@ -114,6 +125,7 @@ impl<'a, K: Hash + Eq, F: Fn(&'a [u8]) -> K> LineTable<'a, K, F> {
             else {
                 continue;
             };
+            self.stretches += 1;
             let from = old_starts[next];
             // Short of the old text's end, whose last line may lack its line feed.
             let to = (from as usize + common_prefix(&old[from as usize..], &text[at..])).min(old.len() - 1);

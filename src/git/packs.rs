@@ -40,8 +40,12 @@ impl Packs {
         self.0.iter().enumerate().find_map(|(pack, bundle)| Some((pack, bundle, entry_of(bundle, id)?)))
     }
 
-    pub fn contains(&self, id: &gix::oid) -> bool {
-        self.find(id).is_some()
+    /// Which pack has an object, and where.
+    pub fn place(&self, id: &gix::oid) -> Option<(usize, u64)> {
+        let place = |(pack, Bundle { index, .. }): (usize, &Bundle)| {
+            Some((pack, index.pack_offset_at_index(index.lookup(id)?)))
+        };
+        self.0.iter().enumerate().find_map(place)
     }
 }
 

@@ -50,11 +50,24 @@ impl Repository {
     ) -> Result<Vec<T>> {
         self.prefetch(items.iter().map(&blob))?;
         self.progress().begin("files read");
-        let read = |reader: &mut Reader, item: &I| {
+        let mut order: Vec<_> = items.iter().enumerate().collect();
+        self.sort_for_reading(&mut order, |(_, item)| Some(blob(item)));
+        let read = |reader: &mut Reader, &(index, item): &(usize, &I)| {
             self.progress().advance(1);
-            Ok(map(item, reader.blob(blob(item))?))
+            Ok((index, map(item, reader.blob(blob(item))?)))
         };
-        items.par_iter().map_init(|| self.reader(), read).collect()
+        let mut mapped = order.par_iter().map_init(|| self.reader(), read).collect::<Result<Vec<_>>>()?;
+        mapped.sort_unstable_by_key(|(index, _)| *index);
+        Ok(mapped.into_iter().map(|(_, value)| value).collect())
+    }
+
+    /// Sorts items as their blobs lie in the packs, where those that share deltas are together.
+    pub fn sort_for_reading<I>(&self, items: &mut [I], blob: impl Fn(&I) -> Option<ObjectId>) {
+        items.sort_by_cached_key(|item| self.packs().place(oid(&blob(item)?)));
+    }
+
+    fn packs(&self) -> &Packs {
+        self.packs.get_or_init(|| Packs::open(&self.shared.objects))
     }
 }
 
@@ -64,7 +77,7 @@ impl Drop for Reader<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl Reader<'_> {
     /// A file's content. Binary content is returned at any size that can be read.
     pub fn blob(&mut self, id: ObjectId) -> Result<Blob> {
         let content = match self.object(id) {
@@ -84,7 +97,7 @@ impl<'a> Reader<'a> {
 
     /// An object's size in bytes, which is much cheaper than its content.
     pub fn size(&mut self, id: ObjectId) -> Option<usize> {
-        let packs = self.packs();
+        let packs = self.repo.packs();
         if let Some(size) = self.caches().unpacker.size(packs, oid(&id)) {
             return Some(size);
         }
@@ -93,7 +106,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn contains(&mut self, id: ObjectId) -> bool {
-        self.packs().contains(oid(&id)) || self.caches().objects.exists_without_refresh(oid(&id))
+        self.repo.packs().place(oid(&id)).is_some() || self.caches().objects.exists_without_refresh(oid(&id))
     }
 
     pub(super) fn tree(&mut self, id: ObjectId) -> Result<Arc<[u8]>> {
@@ -128,17 +141,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn object(&mut self, id: ObjectId) -> Result<Option<(Kind, &[u8])>> {
-        let packs = self.packs();
+        let packs = self.repo.packs();
         let Caches { unpacker, objects, buffer, .. } = self.caches();
         if let Some(kind) = unpacker.read(packs, oid(&id), buffer) {
             return Ok(Some((kind, buffer)));
         }
         let object = objects.try_find(oid(&id), buffer).map_err(|cause| Error::corrupt(id, cause))?;
         Ok(object.map(|object| (object.kind, object.data)))
-    }
-
-    fn packs(&self) -> &'a Packs {
-        self.repo.packs.get_or_init(|| Packs::open(&self.repo.shared.objects))
     }
 
     fn caches(&mut self) -> &mut Caches {

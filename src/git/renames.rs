@@ -125,7 +125,7 @@ impl Pairing {
         let unique = by_ending.into_values().filter(|sides| sides.iter().all(|files| files.len() == 1));
         let mut pairs: Vec<_> = unique.map(|[sources, targets]| (sources[0], targets[0])).collect();
         pairs.retain(|&(_, target)| chosen(&self.changes[target]));
-        pairs.sort_unstable();
+        repo.sort_for_reading(&mut pairs, |&(_, target)| Some(self.blob(target)));
         let check = |reader: &mut Reader, &(source, target): &(usize, usize)| {
             let prints = (Fingerprint::read(reader, self.blob(source))?, Fingerprint::read(reader, self.blob(target))?);
             Ok(matches!(prints, (Ok(a), Ok(b)) if a.similarity(&b) >= least).then_some((source, target)))

@@ -88,7 +88,7 @@ fn role_of_name(lower: &str, original: &[u8]) -> Role {
     let cased_stem = original.rsplit_once_str(".").map_or(original, |(stem, _)| stem);
     match extension {
         "lock" | "lockb" | "sum" | "map" | "snap" | "svg" | "png" | "jpg" | "jpeg" | "gif" | "ico" | "pdf" | "jar"
-        | "zip" | "gz" | "woff" | "woff2" | "ttf" | "pbxproj" | "resolved" => Role::Generated,
+        | "zip" | "gz" | "woff" | "woff2" | "ttf" | "pbxproj" | "resolved" | "ai" | "eps" => Role::Generated,
         _ if ends_with_any(stem, &[".min", "-min", "-lock", "shrinkwrap", ".pb", "_pb2", "_pb2_grpc", ".g"])
             || ends_with_any(stem, &[".generated", "_generated", ".gen", ".designer", ".freezed", ".bundle"])
             || stem.starts_with("zz_generated") =>

@@ -79,8 +79,12 @@ impl Syntax {
 
     fn ends_in_block(self, text: &[u8]) -> bool {
         let Some((open, close)) = self.block_markers() else { return false };
-        let recent = &text[text.len().saturating_sub(1 << 14)..];
-        let Some(start) = recent.rfind(open) else { return false };
+        let recent = &text[text.len().saturating_sub(if self == Self::Slashes { 1 << 12 } else { 1 << 14 })..];
+        let Some(start) = recent.rfind(open) else {
+            // A longer comment is known by the stars down its side.
+            let above = recent.lines().next_back().unwrap_or_default().trim_ascii();
+            return self == Self::Slashes && (above == b"*" || above.starts_with(b"* ")) && !recent.contains_str(close);
+        };
         let is_open =
             if open == close { text.find_iter(open).count() % 2 == 1 } else { !recent[start..].contains_str(close) };
         is_open && recent[..start].iter().rev().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace)
