@@ -164,7 +164,7 @@ fn report_text(args: &Args, is_posting: bool) -> Result<String> {
         (None, words) if !words.is_empty() && words != ["-"] => words.join(" ").into_bytes(),
         (None, []) if is_posting => Vec::new(),
         (None, []) if io::stdin().is_terminal() => return Err(usage(format!("which bug report? Please {how}"))),
-        _ => read_up_to(Ok(io::stdin()), "standard input", MAX_REPORT_BYTES)?,
+        _ => read_up_to(io::stdin(), "standard input", MAX_REPORT_BYTES)?,
     };
     if is_binary(&bytes) {
         return Err(usage("the report is binary or UTF-16; save it as UTF-8 text"));
@@ -187,19 +187,25 @@ pub fn tracker_reports(path: &Path) -> Result<Vec<FixedReport>> {
 
 /// The table that `--vectors` names.
 pub fn vector_file(path: &Path) -> Result<VectorFile> {
-    let file = File::open(path).map_err(|cause| usage(format!("cannot read {}: {cause}", path.display())))?;
+    let file = open(path)?;
     let is_binary = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin"));
     let encoding = if is_binary { Encoding::Binary } else { Encoding::Text };
     Ok(VectorFile { content: Box::new(BufReader::new(file)), encoding })
 }
 
-fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    read_up_to(File::open(path), &path.display().to_string(), limit)
+/// An error gives the whole path, since `-C` changes what a relative one means.
+fn open(path: &Path) -> Result<File> {
+    let whole = || std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    File::open(path).map_err(|cause| usage(format!("cannot read {}: {cause}", whole().display())))
 }
 
-fn read_up_to(input: io::Result<impl Read>, name: &str, limit: u64) -> Result<Vec<u8>> {
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_up_to(open(path)?, &path.display().to_string(), limit)
+}
+
+fn read_up_to(input: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = input.and_then(|input| input.take(limit + 1).read_to_end(&mut bytes));
+    let read = input.take(limit + 1).read_to_end(&mut bytes);
     if read.map_err(|cause| usage(format!("cannot read {name}: {cause}")))? as u64 > limit {
         return Err(usage(format!("{name} is over the limit of {} MiB; keep the part that matters", limit >> 20)));
     }
