@@ -1,16 +1,20 @@
 //! The three methods that the BULNER paper compares: the bag of words, alone or mixed with a second opinion.
 
+use bstr::BString;
+
 use super::metrics::{BINS, METRICS, Metrics, bins};
 use super::network::Network;
 use super::past::{Bag, Bags, Past};
 use super::vectors::{Matrix, add_scaled, cosine};
+use super::words::{Splitter, words};
+use crate::model::{extension, file_name};
 
 /// A fix that changes more files is a sweep through the code, and says little about any of them.
 const LARGEST_FIX: usize = 50;
-/// The weights of a report's edges to its terms sum to this. Every other edge weighs 1.
+/// The weights of a report's or a file's edges to terms sum to this. Every other edge weighs 1.
 const TERM_WEIGHT: f32 = 20.0;
 /// How much of BULNER's opinion is the network's; the rest is that of the word vectors alone.
-const NETWORK_SHARE: f32 = 0.3;
+const NETWORK_SHARE: f32 = 0.5;
 
 /// A new report beside the past fixes.
 pub struct Precedents<'a> {
@@ -18,14 +22,14 @@ pub struct Precedents<'a> {
     pub fixes: Vec<&'a Past>,
     /// Their terms and the report's.
     pub bags: Bags,
-    files: usize,
+    paths: &'a [BString],
 }
 
 impl<'a> Precedents<'a> {
     /// Picks the fixes out of the past of some files.
-    pub fn new(report: &str, past: &'a [Past], files: usize) -> Self {
+    pub fn new(report: &str, past: &'a [Past], paths: &'a [BString]) -> Self {
         let fixes: Vec<&Past> = past.iter().filter(|past| past.is_fix && past.files.len() <= LARGEST_FIX).collect();
-        Self { bags: Bags::new(report, fixes.iter().copied()), fixes, files }
+        Self { bags: Bags::new(report, fixes.iter().copied()), fixes, paths }
     }
 
     /// Each file's score by the bag of words.
@@ -35,7 +39,7 @@ impl<'a> Precedents<'a> {
 
     /// Shares each fix's similarity among its files, as BugLocator does. Squares let one close fix outweigh far ones.
     fn pooled(&self, similarities: Vec<f32>) -> Vec<f32> {
-        let mut sums = vec![0.0f32; self.files];
+        let mut sums = vec![0.0f32; self.paths.len()];
         for (fix, similarity) in self.fixes.iter().zip(similarities) {
             fix.files.iter().for_each(|&file| sums[file] += similarity.max(0.0).powi(2) / fix.files.len() as f32);
         }
@@ -80,14 +84,25 @@ impl<'a> Space<'a> {
         mix(&self.embedding(), &self.regularised(metrics), NETWORK_SHARE)
     }
 
-    /// The cosine of the report with each file of the network (Equation 2), which has those that were ever fixed.
+    /// The cosine of the report with each file of the network (Equation 2).
     fn regularised(&self, metrics: &[Metrics]) -> Vec<f32> {
-        let Precedents { fixes, bags, files } = self.precedents;
-        let (first_file, first_bin) = (fixes.len(), fixes.len() + files);
+        let Precedents { fixes, bags, paths } = self.precedents;
+        let (first_file, first_bin) = (fixes.len(), fixes.len() + paths.len());
         let mut network = Network::new(first_bin + METRICS * BINS, self.vectors.columns());
         for (report, (fix, bag)) in fixes.iter().zip(&bags.past).enumerate() {
             self.terms(bag).into_iter().for_each(|(vector, share)| network.anchor(report, vector, TERM_WEIGHT * share));
             fix.files.iter().for_each(|&file| network.link(report, first_file + file, 1.0));
+        }
+        // Beyond the paper: a file's name joins it to terms too, which reaches files with few fixes or none.
+        let mut splitter = Splitter::default();
+        for (file, path) in paths.iter().enumerate() {
+            let (name, mut bag) = (file_name(path), Bag::new());
+            for word in words(name.strip_suffix(extension(path)).unwrap_or(name)) {
+                splitter.terms(word, |term| bag.extend(bags.lexicon.id(term).map(|id| (id, bags.rarity[id as usize]))));
+            }
+            for (vector, share) in self.terms(&bag) {
+                network.anchor(first_file + file, vector, TERM_WEIGHT * share);
+            }
         }
         let mut fixed: Vec<usize> = fixes.iter().flat_map(|fix| &fix.files).copied().collect();
         fixed.sort_unstable();
@@ -127,7 +142,8 @@ mod tests {
     fn word_vectors_find_a_fix_that_shares_no_word() {
         let fix = |text: &str, file| Past { text: text.into(), files: vec![file], is_fix: true, ..Past::default() };
         let past = [fix("halt", 0), fix("colour", 1)];
-        let precedents = Precedents::new("abort", &past, 3);
+        let paths = ["a.c", "b.c", "c.c"].map(BString::from);
+        let precedents = Precedents::new("abort", &past, &paths);
         let mut vectors = Matrix::zeros(3, 2);
         for (term, vector) in [("halt", [1.0, 0.0]), ("colour", [0.0, 1.0]), ("abort", [0.96, 0.28])] {
             vectors.row_mut(precedents.bags.lexicon.id(term).unwrap() as usize).copy_from_slice(&vector);

@@ -13,6 +13,9 @@ use super::trace::{Sighting, sightings};
 use super::vectors::add_scaled;
 use crate::model::{extension, file_name, folder};
 
+/// From this many fixes on, their spread over the folders counts in full.
+const TELLING_FIXES: usize = 30;
+
 /// A mention of a name that more files share than this says nothing about any of them.
 const MOST_NAMESAKES: usize = 8;
 /// Files of a larger commit did not change together for a reason that concerns one bug.
@@ -122,7 +125,12 @@ impl<'a> Evidence<'a> {
                 let scale = largest(&fixes) + 10.0;
                 fixes.iter().map(|fixes| fixes / scale).collect()
             }
-            Signal::FolderFixes => relative(self.folder_fixes(), 0.5),
+            Signal::FolderFixes => {
+                // A handful of fixes does not tell which folders are prone to them.
+                let trust = self.past.iter().filter(|past| past.is_fix).take(TELLING_FIXES).count() as f32
+                    / TELLING_FIXES as f32;
+                relative(self.folder_fixes(), 0.5).into_iter().map(|share| trust * share).collect()
+            }
             Signal::Popularity => {
                 let (users, scale) = (self.users(), (self.paths.len() as f32).ln_1p());
                 let mut popularity = vec![0.0; self.paths.len()];

@@ -77,6 +77,8 @@ pub struct Bags {
     pub report: Bag,
     /// The past ones, in the order given.
     pub past: Vec<Bag>,
+    /// How rare each term is among the past ones.
+    pub rarity: Vec<f32>,
 }
 
 impl Bags {
@@ -101,7 +103,7 @@ impl Bags {
             let length = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
             bag.iter_mut().for_each(|(_, weight)| *weight /= length);
         }
-        Self { lexicon, report, past }
+        Self { lexicon, report, past, rarity }
     }
 
     /// The cosine of the new report with each past one.

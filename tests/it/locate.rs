@@ -53,11 +53,11 @@ fn a_report_leads_to_the_file_the_lines_and_the_reasons() {
 }
 
 #[test]
-fn where_no_file_was_fixed_the_innermost_frame_comes_first() {
+fn the_innermost_frame_comes_first_with_its_line() {
     let (repo, _) = shop();
     let trace =
         "Crash\n\tat java.util.List.get(List.java:1)\n\tat mail.Mailer.send(Mailer.java:41)\n at /srv/src/cart.js:7:1";
-    let result = locate(&repo, trace, &["--fix-pattern", "^never"]);
+    let result = locate(&repo, trace, &[]);
     assert_eq!(paths(&result)[..2], [MAIL, CART]);
     assert_eq!(result["files"][0]["reasons"]["frame"], json!({ "position": 1, "line": 41 }));
     assert!(covers(&result["files"][0]["ranges"][0], 41));

@@ -58,7 +58,7 @@ impl Study {
 
     /// What the paper's methods go by.
     pub fn precedents(&self) -> Precedents<'_> {
-        Precedents::new(&self.query.text, &self.record.past, self.files.len())
+        Precedents::new(&self.query.text, &self.record.past, &self.paths)
     }
 
     /// The precedents among word vectors, from a table or else learnt here, and each file's metrics.
