@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from forge import pull_request
 from measure import BINARY, ENVIRONMENT, Job, git, run
+from stand_in import pull_request
 
 REPORT = "Crash on empty input\n\nParsing an empty file fails with an index error when the cache is enabled."
 
@@ -24,7 +24,9 @@ def typical_change(clone: Path) -> tuple[str, str, list[str]]:
         edited = set(git(clone, "diff-tree", "-r", "--name-only", "--diff-filter=M", base, head).splitlines())
         if len(edited) >= 3:
             review = [BINARY, "-C", str(clone), "review", "--base", base, "--head", head, "--depth", "1"]
-            output = subprocess.check_output([*review, "--skip-missing", "--format", "json"], env=ENVIRONMENT, stderr=subprocess.DEVNULL)
+            output = subprocess.check_output(
+                [*review, "--skip-missing", "--format", "json"], env=ENVIRONMENT, stderr=subprocess.DEVNULL
+            )
             paths = sorted(edited & {hunk["path"] for hunk in json.loads(output)["hunks"]})
             if 3 <= len(paths) <= 8:
                 return base, head, paths
@@ -43,8 +45,16 @@ def contests(clone: Path, scratch: Path) -> Iterator[tuple[str, Job, Job]]:
 
     blame = Job([["git", "-C", str(clone), "blame", base, "--", path] for path in paths])
     review, paper = ["review", "--base", base, "--head", head], ["--model", "linespots", "--depth", "500"]
-    yield "`scan --model linespots` / `log -500 -p`", Job(ours("scan", "--all-files", *paper)), log("-500", "-p", "--histogram")
-    yield "`review --model linespots` / `log -500 --name-only`", Job(ours(*review, *paper)), log("-500", "--name-only", base)
+    yield (
+        "`scan --model linespots` / `log -500 -p`",
+        Job(ours("scan", "--all-files", *paper)),
+        log("-500", "-p", "--histogram"),
+    )
+    yield (
+        "`review --model linespots` / `log -500 --name-only`",
+        Job(ours(*review, *paper)),
+        log("-500", "--name-only", base),
+    )
     yield "`review` / `blame`", Job(ours(*review)), blame
 
     # A repository that borrows the clone's objects, and whose remote has only the base.
@@ -60,7 +70,11 @@ def contests(clone: Path, scratch: Path) -> Iterator[tuple[str, Job, Job]]:
     yield "`explain` / `blame`", Job(ours("explain", paths[0], "--rev", base)), Job(blame.commands[:1])
     yield "`fixes` / `log -2000 --stat`", Job(ours("fixes")), log("-2000", "--stat")
     yield "`evaluate` / `log -9000 -p`", Job(ours("evaluate")), log("-9000", "-p", "--histogram")
-    yield "`locate` / `grep -c`", Job(ours("locate"), REPORT), Job([["git", "-C", str(clone), "grep", "-c", "e", "HEAD"]])
+    yield (
+        "`locate` / `grep -c`",
+        Job(ours("locate"), REPORT),
+        Job([["git", "-C", str(clone), "grep", "-c", "e", "HEAD"]]),
+    )
     for model in ("linespots", "tuned"):
         deep, shallow = (Job(ours("scan", "--model", model, "--depth", depth)) for depth in ("5000", "500"))
         yield f"`scan --model {model}`, depth 5000 / depth 500", deep, shallow

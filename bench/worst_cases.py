@@ -49,7 +49,9 @@ def wide_change(touched: int, tree: int) -> History:
 
     yield Commit("Start", {path(n): source(n) for n in range(tree)})
     for number in range(1, 2000):
-        yield Commit(f"fix: stop {number}", {path(n % tree): source(n % tree, number) for n in range(5 * number, 5 * number + 5)})
+        yield Commit(
+            f"fix: stop {number}", {path(n % tree): source(n % tree, number) for n in range(5 * number, 5 * number + 5)}
+        )
     yield Commit("Change", {path(n): source(n, -1) for n in range(touched)})
 
 
@@ -62,7 +64,9 @@ def equal_lines() -> History:
 
 def every_other_line() -> History:
     for number in range(3):
-        yield Commit(f"fix: stop {number}", {"a.c": "".join(f"line({n}, {number * (n % 2)});\n" for n in range(100_000))})
+        yield Commit(
+            f"fix: stop {number}", {"a.c": "".join(f"line({n}, {number * (n % 2)});\n" for n in range(100_000))}
+        )
 
 
 def one_range() -> History:
@@ -85,7 +89,9 @@ def large_file() -> History:
 
 def long_line() -> History:
     for number in range(4):
-        yield Commit(f"fix: stop {number}", {"a.c": f"stop({number});" + "".join(f"call({n});" for n in range(800_000))})
+        yield Commit(
+            f"fix: stop {number}", {"a.c": f"stop({number});" + "".join(f"call({n});" for n in range(800_000))}
+        )
 
 
 def alias_bomb() -> History:
@@ -120,7 +126,9 @@ def build(history: Callable[[], History], folder: Path) -> None:
     with subprocess.Popen(importer, stdin=subprocess.PIPE, text=True, env=ENVIRONMENT) as process:
         assert process.stdin
         for mark, commit in enumerate(history(), 1):
-            head = f"commit refs/heads/main\nmark :{mark}\ncommitter Bench <bench@example.com> {10**9 + 60 * mark} +0000\n"
+            head = (
+                f"commit refs/heads/main\nmark :{mark}\ncommitter Bench <bench@example.com> {10**9 + 60 * mark} +0000\n"
+            )
             process.stdin.write(head + data(commit.message))
             process.stdin.writelines(f"{'merge' if nth else 'from'} :{it}\n" for nth, it in enumerate(commit.parents))
             process.stdin.writelines(f"D {path}\n" for path in commit.deleted)

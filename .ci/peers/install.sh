@@ -4,8 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 tools=$PWD/target/peers/tools
-programs=(act=0.2.87 actionlint=1.7.12 lefthook=2.1.4 nodejs=22 pre-commit=4.7.0 "python>=3.11" rsync ruff=0.16.9
-  shellcheck=0.11.0 zizmor=1.23.1)
+programs=(act=0.2.87 actionlint=1.7.12 lefthook=2.1.4 mypy nodejs=22 pre-commit=4.7.0 "python>=3.11" rsync
+  ruff=0.16.9 shellcheck=0.11.0 zizmor=1.23.1)
 packages=(gitlab-ci-local@4.75.1 husky@9.1.7)
 
 # The folder is part of the stamp, since its programs do not survive a move.
