@@ -12,10 +12,13 @@ use crate::{Args, corpus};
 
 const N: usize = HeatSignal::ALL.len();
 /// The share of changes that are to have a finding of either kind.
-const FLAGGED: f64 = 0.12;
+const FLAGGED: f64 = 0.11;
 const FINDINGS_SHOWN: usize = 3;
 /// Size predicts fixes but tells a reviewer nothing, so it keeps only this much of its fitted weight.
-const SIZE_DISCOUNT: f64 = 0.85;
+const SIZE_DISCOUNT: f64 = 0.7;
+
+/// Each sample has its own intercept, which hides this weight. It is set to even out how often projects are flagged.
+const RARITY_WEIGHT: f64 = 0.4;
 
 struct Sample {
     project: String,
@@ -69,7 +72,8 @@ fn fit(samples: &[&Sample]) -> HeatModel {
                 // A file without a past, such as a new one, is never a hotspot.
                 let heat = hunk.heat.filter(|heat| heat.signals[HeatSignal::FileActivity as usize] > 0.0);
                 let row = |(past, heat): (&PastHunk, Heat)| Row {
-                    signals: heat.signals,
+                    signals: HeatSignal::ALL
+                        .map(|it| if it == HeatSignal::FixRarity { 0.0 } else { heat.signals[it as usize] }),
                     offset: 0.0,
                     is_positive: past.is_blamed,
                     weight: 1.0,
@@ -83,6 +87,7 @@ fn fit(samples: &[&Sample]) -> HeatModel {
     logistic.fit(&rows);
     let mut model = HeatModel { weights: logistic.weights, bar: 0.0 };
     model.weights[HeatSignal::CodeLines as usize] *= SIZE_DISCOUNT;
+    model.weights[HeatSignal::FixRarity as usize] = RARITY_WEIGHT;
 
     let reviews = || samples.iter().flat_map(|sample| &sample.reviews);
     let (mut low, mut high) = (-10.0, 10.0);

@@ -7,7 +7,7 @@ use super::Result;
 use super::footprints::{self, Footprints};
 use crate::findings::{Candidate, CitedFix, Finding, MAX_LINES, RelatedTest, Snippet};
 use crate::git::Repository;
-use crate::model::{FileChange, Lines, ObjectId};
+use crate::model::{FileChange, Lines, ObjectId, Role, file_name};
 use crate::score::Timeline;
 
 const SECONDS_PER_DAY: i64 = 86_400;
@@ -54,6 +54,11 @@ impl<'a> Citations<'a> {
             counts.entry(&test.path).or_insert((0, test)).0 += 1;
         }
         let mut tests: Vec<_> = counts.into_values().collect();
+        // Where some are named as tests, the others are their helpers.
+        let is_named_so = |(_, test): &(usize, &RelatedTest)| Role::of(file_name(&test.path)) == Role::Test;
+        if tests.iter().any(is_named_so) {
+            tests.retain(is_named_so);
+        }
         tests.sort_by_key(|&(count, test)| (std::cmp::Reverse(count), &test.path));
 
         let mut fixes: Vec<_> = fixes.iter().map(|&fix| CitedFix::new(self.timeline.commit(fix))).collect();

@@ -12,8 +12,8 @@ use crate::track::{Delta, Deltas, DiffKey, Lineage, Reading, Replay, StepId};
 
 /// How many steps have their diffs in memory at once.
 const STEPS_AT_ONCE: usize = 60_000;
-/// How many diffs of one file a thread takes. Each run starts by unpacking a long chain of deltas.
-const RUN: usize = 48;
+/// How many diffs of one file a thread takes, at least and at most. Each run starts by unpacking a chain of deltas.
+const RUN: [usize; 2] = [4, 48];
 
 /// Computes diffs and remembers them.
 pub(super) struct Differ<'a> {
@@ -31,23 +31,31 @@ impl<'a> Differ<'a> {
         Self { repo, keeps_code, deltas: Deltas::default() }
     }
 
-    /// Replays all that the targets descend from.
-    pub fn replay<'l>(&mut self, lineage: &'l Lineage, targets: &[StepId]) -> Result<Replay<'l>> {
-        let (mut replay, steps) = Replay::plan(lineage, targets.iter().copied());
+    /// Replays all that the targets of each lineage descend from. The lineages share their diffs.
+    pub fn replay<'l>(&mut self, jobs: &[(&'l Lineage, &[StepId])]) -> Result<Vec<Replay<'l>>> {
+        let mut plans: Vec<_> =
+            jobs.iter().map(|(lineage, targets)| Replay::plan(lineage, targets.iter().copied())).collect();
         self.repo.progress().begin("versions of files compared");
-        for steps in steps.chunks(STEPS_AT_ONCE) {
+        let most = plans.iter().map(|(_, steps)| steps.len()).max().unwrap_or(0);
+        for round in 0..most.div_ceil(STEPS_AT_ONCE) {
             if self.deltas.len() >= STEPS_AT_ONCE / 2 && !self.keeps_code {
                 self.deltas.clear();
             }
+            let due =
+                |steps: &[StepId]| steps.len().min(round * STEPS_AT_ONCE)..steps.len().min((round + 1) * STEPS_AT_ONCE);
             // Packs store old versions as deltas of newer ones, so newest first is the cheap order.
             let mut by_file: HashMap<_, Vec<Request>> = HashMap::default();
-            for &step in steps.iter().rev() {
-                by_file.entry(lineage.path(step)).or_default().extend(replay.needs(step));
+            for ((lineage, _), (replay, steps)) in jobs.iter().zip(&plans) {
+                for &step in steps[due(steps)].iter().rev() {
+                    by_file.entry(lineage.path(step)).or_default().extend(replay.needs(step));
+                }
             }
             self.compute(by_file.into_values().collect())?;
-            steps.iter().for_each(|&step| replay.advance(step, &self.deltas));
+            plans.par_iter_mut().for_each(|(replay, steps)| {
+                steps[due(steps)].iter().for_each(|&step| replay.advance(step, &self.deltas))
+            });
         }
-        Ok(replay)
+        Ok(plans.into_iter().map(|(replay, _)| replay).collect())
     }
 
     /// Computes the diffs that are not known yet. Each list holds versions of one file.
@@ -63,10 +71,12 @@ impl<'a> Differ<'a> {
         for list in &mut lists {
             *list = list.iter().filter_map(|(key, _)| open.remove_entry(key)).collect();
         }
-        self.repo.prefetch(lists.iter().flatten().flat_map(|(key, _)| [key.old, key.new]).flatten())?;
+        self.repo.prefetch(lists.iter().flatten().flat_map(|(key, _)| [key.old, key.new]).flatten());
 
         self.repo.sort_for_reading(&mut lists, |list| list.first()?.0.new);
-        let runs: Vec<_> = lists.iter().flat_map(|list| list.chunks(RUN)).collect();
+        let run =
+            (lists.iter().map(Vec::len).sum::<usize>() / (6 * rayon::current_num_threads())).clamp(RUN[0], RUN[1]);
+        let runs: Vec<_> = lists.iter().flat_map(|list| list.chunks(run)).collect();
         let compute_run = |reader: &mut Reader, run: &&[Request]| self.compute_run(reader, run);
         let computed: Result<Vec<_>> =
             runs.par_iter().with_max_len(1 + runs.len() / 256).map_init(|| self.repo.reader(), compute_run).collect();

@@ -51,7 +51,7 @@ pub fn explain(
 ) -> Result<Explanation> {
     let found = repo.files(repo.tree_of(rev)?, Some(&PathSet::from_iter([path])))?.pop();
     let file = found.ok_or_else(|| Error::NoSuchPath(path.clone()))?;
-    repo.prefetch([file.blob])?;
+    repo.prefetch([file.blob]);
     let text = match repo.reader().blob(file.blob)? {
         Ok(text) if !text.is_empty() && !is_binary(&text) => text,
         Err(SkipReason::Missing) => return Err(git::Error::MissingFile(path.clone()).into()),
@@ -63,7 +63,7 @@ pub fn explain(
         return Err(Error::NoSuchLine { path: path.clone(), lines: len });
     }
 
-    let scan = score_files(repo, History::read(repo, rev, options, false)?, vec![file], options)?;
+    let scan = score_files(repo, History::read(repo, rev, options)?, vec![file], options)?;
     let Some(scored) = scan.files.first() else {
         return Ok(Explanation { basis: scan.basis, path: path.clone(), lines: Vec::new(), evidence: Vec::new() });
     };

@@ -43,7 +43,7 @@ pub fn future(
     let window = &timeline.window;
     // The literal rules follow lines as `git blame` does, but only from a file's first fix on.
     let as_fix = |position: usize| (!window.commits[position].is_merge()).then_some(position as u32);
-    let causes = (0..window.commits.len()).map(|it| Cause { fix: as_fix(it), is_final: true, is_reformatting: false });
+    let causes = (0..window.commits.len()).map(|it| Cause { fix: as_fix(it), is_final: true, ..Cause::default() });
     let causes: Vec<_> = causes.collect();
     let (mut lineage, mut repairs) = (Lineage::new(window, &causes, Rules::Literal), Vec::new());
     let mut tracer = Tracer { repo, window, follows_moves: false, missing: Vec::new() };
@@ -65,7 +65,8 @@ pub fn future(
     options.scope.retain(repo, tree, &mut skipped, |file| &file.path)?;
 
     let mut differ = Differ::new(repo, false);
-    let replay = differ.replay(&lineage, &repairs.iter().filter_map(|repair| repair.step).collect::<Vec<_>>())?;
+    let targets: Vec<_> = repairs.iter().filter_map(|repair| repair.step).collect();
+    let replay = differ.replay(&[(&lineage, &targets)])?.remove(0);
     differ.compute(repairs.iter().map(|it| vec![(it.diff, !timeline.causes[it.fix].is_final)]).collect())?;
     let mut found: BTreeMap<(usize, Source, &BString), Vec<u32>> = BTreeMap::new();
     for Repair { fix, path, diff, step } in &repairs {

@@ -4,13 +4,14 @@ use bstr::{BString, ByteSlice};
 use foldhash::HashSet;
 
 use super::diffs::Differ;
+use super::head_start::HeadStart;
 use super::trace::Tracer;
 use super::{Basis, Options, Result};
 use crate::fixes::{Detection, judge};
 use crate::git::Repository;
 use crate::model::{ObjectId, SkipReason, Skipped, Window};
 use crate::score::{Model, Timeline};
-use crate::track::{Cause, FilePast, Lineage, Rules};
+use crate::track::{Cause, FilePast, Lineage, Rules, StepId};
 
 /// A revision's history, ready to be replayed.
 #[derive(Clone, Debug)]
@@ -37,22 +38,25 @@ pub(super) struct Replayed {
 }
 
 /// How to find the commits that changed some files.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
-    /// Look only where those files are, or were.
-    Narrow,
+    /// Look only where those files are, or were. Some of that may have been done.
+    Narrow(HeadStart),
     /// Look at everything, which is quicker for a large part of a tree.
     Wide,
 }
 
 impl History {
-    /// Reads and judges the commits. `needs_evidence` asks for the full window under any model.
-    pub fn read(repo: &Repository, rev: ObjectId, options: &Options, needs_evidence: bool) -> Result<Self> {
-        let needs_full = needs_evidence || options.model == Model::Tuned;
-        let window = repo.window(rev, if needs_full { options.full_depth() } else { options.paper_depth() })?;
-        if !needs_full {
-            return Ok(Self { paper: timeline(window, &options.detection, &HashSet::default()), full: None });
+    /// Reads and judges the commits that the chosen model needs.
+    pub fn read(repo: &Repository, rev: ObjectId, options: &Options) -> Result<Self> {
+        let window = repo.window(rev, options.model_depth())?;
+        match options.model {
+            Model::Tuned => Self::of_full_window(repo, window, options),
+            _ => Ok(Self { paper: timeline(window, &options.detection, &HashSet::default()), full: None }),
         }
+    }
+
+    /// Judges the commits of a window of [`Options::full_depth`].
+    pub fn of_full_window(repo: &Repository, window: Window, options: &Options) -> Result<Self> {
         let reformatting = reformatting_commits(repo, window.commits[0].tree)?;
         let prefix = window.prefix(options.paper_depth());
         let (paper, full) = rayon::join(
@@ -86,7 +90,8 @@ impl History {
         let window = &self.deepest().window;
         let mut tracer = Tracer { repo, window, follows_moves: lenient.is_some(), missing: Vec::new() };
         if !paths.is_empty() {
-            tracer.run((reach == Reach::Narrow).then_some(paths), |position, changes| {
+            let narrow = if let Reach::Narrow(head_start) = reach { Some((paths, head_start)) } else { None };
+            tracer.run(narrow, |position, changes| {
                 if position < self.paper.causes.len() {
                     literal.add(position, changes);
                 }
@@ -97,12 +102,16 @@ impl History {
         let mut pasts = vec![Some(Pasts::default()); paths.len()];
         let missing = tracer.missing.into_iter().map(|path| Skipped { path, reason: SkipReason::Missing });
         let mut skipped: Vec<_> = missing.collect();
-        // Lenient first, as its diffs also serve the literal rules.
-        for (lineage, rules) in lenient.iter().map(|it| (it, Rules::Lenient)).chain([(&literal, Rules::Literal)]) {
-            let tips = paths.iter().enumerate().filter_map(|(index, path)| Some((index, lineage.tip(path.as_bstr())?)));
-            let (indices, tips): (Vec<_>, Vec<_>) = tips.unzip();
-            let replay = differ.replay(lineage, &tips)?;
-            for (index, tip) in indices.into_iter().zip(tips) {
+        let lineages: Vec<_> = [&literal].into_iter().chain(&lenient).collect();
+        let tips_in = |lineage: &&Lineage| -> (Vec<usize>, Vec<StepId>) {
+            paths.iter().enumerate().filter_map(|(index, path)| Some((index, lineage.tip(path.as_bstr())?))).unzip()
+        };
+        let tips: Vec<_> = lineages.iter().map(tips_in).collect();
+        let jobs: Vec<_> = lineages.iter().zip(&tips).map(|(&lineage, (_, tips))| (lineage, &tips[..])).collect();
+        for ((replay, (indices, tips)), rules) in
+            differ.replay(&jobs)?.iter().zip(&tips).zip([Rules::Literal, Rules::Lenient])
+        {
+            for (&index, &tip) in indices.iter().zip(tips) {
                 match (replay.past(tip, &differ.deltas), &mut pasts[index]) {
                     (Ok(past), Some(pasts)) if rules == Rules::Literal => pasts.literal = past,
                     (Ok(past), Some(pasts)) => pasts.lenient = past,
@@ -124,6 +133,7 @@ pub(super) fn timeline(window: Window, detection: &Detection, reformatting: &Has
     let causes = verdicts.map(|(verdict, commit)| Cause {
         fix: verdict.counts_as.map(|position| position as u32),
         is_final: verdict.is_final,
+        is_tentative: verdict.is_tentative,
         is_reformatting: reformatting.contains(&commit.id),
     });
     Timeline { causes: causes.collect(), window }

@@ -8,6 +8,7 @@ mod explain;
 mod fixes;
 mod footprints;
 mod future;
+mod head_start;
 mod heat_map;
 mod history;
 mod locate;

@@ -14,6 +14,8 @@ use crate::track::moved_between;
 const MIN_BYTES: usize = 120;
 /// With more files of a kind in a commit, comparing each with each costs more than it tells.
 const MAX_FILES: usize = 24;
+/// The same for files of all kinds.
+const MAX_CHANGES: usize = 96;
 
 /// Fills in the imports of each list's changes. Unless the lists `are_whole`, they hold only some files.
 pub(super) fn find(repo: &Repository, mut lists: Vec<(Edge, &mut Vec<FileChange>)>, are_whole: bool) -> Result<()> {
@@ -22,22 +24,25 @@ pub(super) fn find(repo: &Repository, mut lists: Vec<(Edge, &mut Vec<FileChange>
     };
     let mut grown = lists.par_iter().map_init(|| repo.reader(), may_have_grown).collect::<Vec<_>>().into_iter();
     lists.retain(|_| grown.next() == Some(true));
-    let whole = if are_whole {
+    let whole: Vec<Vec<_>> = if are_whole {
         lists.iter().map(|(_, list)| list.to_vec()).collect()
     } else {
-        trace::compare(repo, &lists.iter().map(|(edge, _)| *edge).collect::<Vec<_>>(), None)?
+        let mut whole = trace::compare(repo, &lists.iter().map(|(edge, _)| *edge).collect::<Vec<_>>(), None)?;
+        // Renames at most halve a list. They are followed, or a renamed file would seem to give up all its lines.
+        whole.iter_mut().filter(|list| list.len() > 2 * MAX_CHANGES).for_each(Vec::clear);
+        repo.find_renames(whole, |_| true)?.into_iter().map(|comparison| comparison.changes).collect()
     };
     let changes =
         lists.iter_mut().zip(&whole).flat_map(|((_, list), whole)| list.iter_mut().map(move |it| (it, whole)));
     let mut takers: Vec<_> = changes.filter_map(|(change, whole)| Some((donors(change, whole)?, change))).collect();
     let files = takers.iter().flat_map(|(donors, change)| donors.iter().copied().chain([&**change]));
-    repo.prefetch(files.flat_map(|change| [change.old, change.new]).flatten())?;
+    repo.prefetch(files.flat_map(|change| [change.old, change.new]).flatten());
     takers.par_iter_mut().try_for_each_init(|| repo.reader(), |reader, (donors, change)| import(reader, change, donors))
 }
 
 /// The other files of the same kind that a commit changed, unless there are none or too many.
 fn donors<'a>(change: &FileChange, whole: &'a [FileChange]) -> Option<Vec<&'a FileChange>> {
-    if whole.len() > 4 * MAX_FILES || change.new.is_none() {
+    if whole.len() > MAX_CHANGES || change.new.is_none() {
         return None;
     }
     let role = Role::of(&change.path);

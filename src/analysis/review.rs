@@ -3,7 +3,7 @@
 use super::citations::Citations;
 use super::diffs::Differ;
 use super::history::{History, Pasts, Reach, Replayed};
-use super::{Options, Result, Review, ScoredHunk, footprints};
+use super::{Options, Result, Review, ScoredHunk, footprints, head_start};
 use crate::findings::{self, Candidate, ChangedFile};
 use crate::git::{Comparison, Repository, Uncommitted};
 use crate::model::{FileChange, Hunk, ObjectId, SkipReason, Skipped, Syntax, hunks};
@@ -41,6 +41,7 @@ pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usiz
     };
     let merge_base = repo.merge_base(change.base, tip)?;
     let mut differ = Differ::new(repo, true);
+    let (show, follower) = head_start::pair();
     let compare = || -> Result<_> {
         let old = repo.tree_of(merge_base)?;
         let all = match change.head {
@@ -50,10 +51,18 @@ pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usiz
         let attributes = repo.tree_of(if change.trusts_only_base { change.base } else { tip })?;
         let touched = in_scope(repo, attributes, &all.changes, options)?;
         differ.compute(touched.iter().map(|change| vec![(diff_key(change), true)]).collect())?;
-        Ok((all, touched))
+        let is_text =
+            |change: &&FileChange| change.old.is_some() && matches!(differ.deltas[&diff_key(change)], Ok(Some(_)));
+        let old_paths: Vec<_> = touched.iter().filter(is_text).map(|change| change.old_path().clone()).collect();
+        let reach = match old_paths.len() {
+            ..MANY_FILES => Reach::Narrow(follower.compare(repo, &old_paths.iter().collect())),
+            _ => Reach::Wide,
+        };
+        Ok((all, touched, old_paths, reach))
     };
-    let (history, compared) = rayon::join(|| History::read(repo, merge_base, options, true), compare);
-    let (history, (Comparison { changes: all, missing }, touched)) = (history?, compared?);
+    let read = || History::of_full_window(repo, repo.window_with(merge_base, options.full_depth(), show)?, options);
+    let (history, compared) = rayon::join(read, compare);
+    let (history, (Comparison { changes: all, missing }, touched, old_paths, reach)) = (history?, compared?);
 
     let mut skipped: Vec<_> = missing.into_iter().map(|path| Skipped { path, reason: SkipReason::Missing }).collect();
     let mut texts = Vec::new();
@@ -63,9 +72,6 @@ pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usiz
             Err(reason) => skipped.push(Skipped { path: change.path.clone(), reason: *reason }),
         }
     }
-    let old_paths: Vec<_> =
-        texts.iter().filter(|(it, _)| it.old.is_some()).map(|(it, _)| it.old_path().clone()).collect();
-    let reach = if old_paths.len() < MANY_FILES { Reach::Narrow } else { Reach::Wide };
     let Replayed { pasts, skipped: unreadable } = history.replay(repo, &mut differ, &old_paths, reach)?;
     skipped.extend(unreadable);
     let basis = history.basis(options, skipped)?;

@@ -78,14 +78,14 @@ pub fn scan(repo: &Repository, rev: ObjectId, paths: &[BString], options: &Optio
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
     };
-    let (history, files) = rayon::join(|| History::read(repo, rev, options, false), files);
+    let (history, files) = rayon::join(|| History::read(repo, rev, options), files);
     score_files(repo, history?, files?, options)
 }
 
 /// Scores some files of a history's newest commit.
 pub(super) fn score_files(repo: &Repository, history: History, files: Vec<File>, options: &Options) -> Result<Scan> {
     let paths: Vec<_> = files.iter().map(|file| file.path.clone()).collect();
-    let reach = if paths.len() <= FEW_FILES { Reach::Narrow } else { Reach::Wide };
+    let reach = if paths.len() <= FEW_FILES { Reach::Narrow(Default::default()) } else { Reach::Wide };
     let Replayed { pasts, mut skipped } = history.replay(repo, &mut Differ::new(repo, false), &paths, reach)?;
     let scored = files.into_iter().zip(pasts).filter_map(|(file, pasts)| {
         let pasts = pasts?;

@@ -7,6 +7,8 @@ use crate::score::{self, Contribution, Model};
 
 /// A range reaches as far as lines that score this share of its best one.
 const SHOULDER: f64 = 0.5;
+/// The same under the tuned model, where a long line scores several times as much as a short one beside it.
+const TUNED_SHOULDER: f64 = 0.2;
 /// How many cooler lines, such as blank ones, a range bridges.
 const GAP: usize = 2;
 /// A fix with a smaller share of a range is not cited under the tuned model.
@@ -46,7 +48,7 @@ impl ScoredFile {
     }
 
     /// Splits the lines that score at least `floor` into ranges around peaks.
-    fn ranges(&self, floor: f64) -> Vec<Spot<'_>> {
+    fn ranges(&self, floor: f64, shoulder: f64) -> Vec<Spot<'_>> {
         let scores = &self.scores;
         let mut peaks: Vec<_> = (0..scores.len()).filter(|&line| scores[line] > 0.0 && scores[line] >= floor).collect();
         peaks.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
@@ -59,7 +61,7 @@ impl ScoredFile {
                 lines
                     .take(GAP + 1)
                     .take_while(|&line| !taken[line])
-                    .find(|&line| scores[line] >= SHOULDER * scores[peak])
+                    .find(|&line| scores[line] >= shoulder * scores[peak])
             };
             let (mut first, mut last) = (peak, peak);
             loop {
@@ -90,7 +92,8 @@ impl Scan {
         let files = self.ranked_files();
         // Each file has a range with its best line, so no weaker range than this can make the list.
         let floor = files.get(top.saturating_sub(1)).map_or(0.0, |spot| spot.score);
-        let mut ranges = ranked(files.iter().take(top).flat_map(|spot| spot.file.ranges(floor)).collect());
+        let shoulder = if self.basis.model == Model::Tuned { TUNED_SHOULDER } else { SHOULDER };
+        let mut ranges = ranked(files.iter().take(top).flat_map(|spot| spot.file.ranges(floor, shoulder)).collect());
         ranges.truncate(top);
         ranges
     }

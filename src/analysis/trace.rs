@@ -3,6 +3,7 @@
 use bstr::BString;
 use rayon::prelude::*;
 
+use super::head_start::HeadStart;
 use super::{Result, moves};
 use crate::git::{PathSet, Repository};
 use crate::model::{FileChange, ObjectId, Window};
@@ -33,21 +34,26 @@ pub(super) struct Edge {
 }
 
 impl Tracer<'_> {
-    /// Visits each commit after its parents, with its changes to all files or to the pasts of `paths`.
-    pub fn run(&mut self, paths: Option<&[BString]>, mut visit: impl FnMut(usize, &Changes)) -> Result<()> {
+    /// Visits each commit after its parents, with its changes to all files or to the pasts of some paths.
+    pub fn run(
+        &mut self,
+        narrow: Option<(&[BString], HeadStart)>,
+        mut visit: impl FnMut(usize, &Changes),
+    ) -> Result<()> {
         self.repo.progress().begin("commits compared");
         let order = self.window.children_first();
         let mut found: Vec<Changes> =
             self.window.commits.iter().map(|commit| vec![Vec::new(); commit.parents.len().max(1)]).collect();
-        if let Some(paths) = paths {
+        let is_wide = narrow.is_none();
+        if let Some((paths, mut head_start)) = narrow {
             let mut wanted: PathSet = paths.iter().collect();
             for batch in order.chunks(BATCH) {
-                self.read_pasts(&edges(self.window, batch), &mut wanted, &mut found)?;
+                self.read_pasts(&edges(self.window, batch), &mut wanted, &mut head_start, &mut found)?;
                 self.repo.progress().advance(batch.len());
             }
         }
         for batch in order.chunks(BATCH).rev() {
-            if paths.is_none() {
+            if is_wide {
                 let edges = edges(self.window, batch);
                 let mut lists = self.with_renames(compare(self.repo, &edges, None)?, |_| true)?;
                 self.add_moves(&edges, &mut lists, true)?;
@@ -64,11 +70,21 @@ impl Tracer<'_> {
     }
 
     /// Adds the changes to wanted files, and wants the files that those came from too.
-    fn read_pasts(&mut self, edges: &[Edge], wanted: &mut PathSet, found: &mut [Changes]) -> Result<()> {
+    fn read_pasts(
+        &mut self,
+        edges: &[Edge],
+        wanted: &mut PathSet,
+        head_start: &mut HeadStart,
+        found: &mut [Changes],
+    ) -> Result<()> {
         let mut newly_wanted: Option<PathSet> = None;
         let mut edges = edges;
         while !edges.is_empty() {
-            let mut lists = compare(self.repo, edges, Some(newly_wanted.as_ref().unwrap_or(wanted)))?;
+            let known = |edge: &Edge| head_start.get(&(edge.old, edge.new));
+            let open: Vec<_> = edges.iter().filter(|edge| known(edge).is_none()).copied().collect();
+            let mut rest = compare(self.repo, &open, Some(newly_wanted.as_ref().unwrap_or(wanted)))?.into_iter();
+            let mut lists: Vec<_> =
+                edges.iter().filter_map(|edge| known(edge).cloned().or_else(|| rest.next())).collect();
             self.trace_additions(edges, &mut lists)?;
             self.add_moves(edges, &mut lists, false)?;
             let (mut next, mut first) = (PathSet::default(), edges.len());
@@ -77,6 +93,7 @@ impl Tracer<'_> {
                 for source in list.iter().filter_map(|change| change.renamed_from.as_ref()).chain(donors) {
                     if wanted.insert(source) {
                         next.insert(source);
+                        head_start.clear();
                         first = first.min(index);
                     }
                 }
@@ -137,7 +154,7 @@ pub(super) fn edges(window: &Window, positions: &[usize]) -> Vec<Edge> {
 /// Compares the trees of each edge on all cores. Renames are not looked for.
 pub(super) fn compare(repo: &Repository, edges: &[Edge], wanted: Option<&PathSet>) -> Result<Vec<Vec<FileChange>>> {
     // Neighbours share trees and delta bases, so each thread takes a long run.
-    let run = (edges.len() / (2 * rayon::current_num_threads())).max(16);
+    let run = (edges.len() / (2 * rayon::current_num_threads())).max(if wanted.is_some() { 16 } else { 2 });
     let compare_run = |edges: &[Edge]| {
         let mut reader = repo.reader();
         edges.iter().map(|edge| Ok(reader.changes(edge.old, edge.new, wanted)?)).collect::<Result<Vec<_>>>()

@@ -19,7 +19,7 @@ Formats: text, json, csv (a row for each sample and model), svg (cost-effectiven
 
 Examples:
   linespots evaluate                              Does it work on this repository?
-  linespots evaluate --origin v2.0 --future 300   Did the history up to v2.0 foretell the next 300 commits?
+  linespots evaluate --origin v2.0 --future 300   Did v2.0 foretell the next 300 commits?
   linespots evaluate ../api ../web --format svg   Curves over two repositories
   linespots evaluate --reports past.jsonl         Which method of locate does best on our bugs?")]
 pub struct Args {

@@ -14,7 +14,7 @@ pub enum Error {
     #[error("it is not UTF-8; save it as UTF-8")]
     NotUtf8,
     /// It is not YAML, or has a wrong key or value.
-    #[error("{cause}{}", advice(&cause.to_string()))]
+    #[error("{}{}", in_plain_words(&cause.to_string()), advice(&cause.to_string()))]
     Invalid {
         /// The parser's account, with the line.
         cause: serde_yaml::Error,
@@ -37,6 +37,10 @@ impl Config {
             config => Ok(config),
         }
     }
+}
+
+fn in_plain_words(message: &str) -> String {
+    message.replace("a nonzero usize", "a whole number above 0").replace("usize", "a whole number")
 }
 
 /// The parser names the wrong word and then the right ones, each in backticks.
@@ -88,7 +92,7 @@ mod tests {
         assert!(error("fix-pattern: \"^fix\\d\"\n").contains("single quotes"));
         assert!(error("fix-pattern: \"^fix\\b\"\n").contains("single quotes"));
         assert!(error("fix-pattern: '('\n").contains("unclosed group"));
-        assert!(error("depth: 0\n").contains("line 1"));
+        assert!(error("depth: 0\n").contains("a whole number above 0 at line 1"));
         assert!(matches!(Config::parse(b"\xff\xfed\0e\0"), Err(Error::NotUtf8)));
     }
 

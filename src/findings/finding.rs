@@ -102,7 +102,13 @@ pub struct CitedFix {
 impl CitedFix {
     /// Cites a commit by its title.
     pub fn new(commit: &Commit) -> Self {
-        Self { id: commit.id, subject: crate::fixes::title(commit).to_owned(), time: commit.time }
+        let mut subject = crate::fixes::title(commit).to_owned();
+        // A first line such as "parser:" says nothing without the next.
+        if subject.ends_with(':') && subject == commit.subject() {
+            let next = commit.message.trim_start().lines().nth(1).unwrap_or_default();
+            subject = format!("{subject} {}", next.trim()).trim_end().to_owned();
+        }
+        Self { id: commit.id, subject, time: commit.time }
     }
 
     /// The day of the commit in UTC, as `2026-11-04`.

@@ -4,21 +4,23 @@ use bstr::ByteSlice;
 
 use super::site::Site;
 use super::{Breadths, ChangedFile};
-use crate::model::{CONTEXT, Edit, Lines, is_import};
+use crate::model::{CONTEXT, Edit, is_import};
 use crate::score::{Heat, HeatSignal, Timeline};
 use crate::track::{Mark, Run};
 
+/// One line with its context.
+const HUNK_LINES: f64 = (2 * CONTEXT + 1) as f64;
 /// How many of a site's lines a fix must have marked, to be cited.
 const CITED_LINES: f64 = 2.5;
 /// A single fix is evidence enough if fewer commits than this have followed it.
 const RECENT_COMMITS: u32 = 250;
 /// How many recent fixes of the very lines make a hotspot whatever else is known.
-const REFIXES: f64 = 1.6;
+const REFIXES: f64 = 1.3;
 /// A fix of more files than this is weaker evidence for each.
 const NARROW_FIX_FILES: f64 = 4.0;
 /// A fix of this many lines of a file says half as much about each as a tiny one.
 const LARGE_FIX_LINES: f64 = 50.0;
-const NEARBY_LINES: u32 = 20;
+const SMALL_FIX_LINES: f64 = 15.0;
 /// The share of commits that are fixes in a typical repository.
 const USUAL_FIX_RATE: f64 = 0.2;
 
@@ -28,6 +30,8 @@ pub(super) struct Gauge<'a> {
     breadths: &'a Breadths,
     /// The share of recent commits that are fixes. Where fixes are common, each says less.
     fix_rate: f64,
+    /// The same without those that are only perhaps fixes.
+    firm_fix_rate: f64,
 }
 
 /// A commit's weight, which halves with every `half_life` commits that follow it.
@@ -38,8 +42,11 @@ fn decay(position: u32, half_life: f64) -> f64 {
 impl<'a> Gauge<'a> {
     pub fn new(timeline: &'a Timeline, breadths: &'a Breadths) -> Self {
         let all: f64 = (0..timeline.causes.len() as u32).map(|position| decay(position, 500.0)).sum();
-        let fixes: f64 = timeline.fixes().map(|position| decay(position, 500.0)).sum();
-        Self { timeline, breadths, fix_rate: fixes / all + 0.01 }
+        let rate = |counts: &dyn Fn(&u32) -> bool| {
+            timeline.fixes().filter(counts).map(|fix| decay(fix, 500.0)).sum::<f64>() / all + 0.01
+        };
+        let firm_fix_rate = rate(&|&fix| !timeline.causes[fix as usize].is_tentative);
+        Self { timeline, breadths, fix_rate: rate(&|_| true), firm_fix_rate }
     }
 
     /// A site's heat, and the positions of the fixes to cite for it.
@@ -55,36 +62,29 @@ impl<'a> Gauge<'a> {
             let chosen = visits.iter().filter(|visit| !only_fixes || self.timeline.is_fix(visit.commit));
             chosen.map(|visit| decay(visit.commit, half_life)).sum()
         };
-        let focus = |mark: &Mark| match visits.binary_search_by_key(&mark.commit, |visit| visit.commit) {
-            Ok(index) => mark.share / (1.0 + f64::from(visits[index].lines) / LARGE_FIX_LINES),
-            Err(_) => mark.share / 2.0,
-        };
+        let focus = |mark: &Mark| mark.share / (1.0 + lines_changed(file, mark.commit) / LARGE_FIX_LINES);
         let rarity = USUAL_FIX_RATE / self.fix_rate;
         let code_lines = site.edits.iter().map(|edit| code_lines(file, edit)).sum::<usize>();
         let value = |signal| match signal {
             HeatSignal::CodeLines => (code_lines as f64).ln_1p(),
             HeatSignal::FocusedFixes => (3.0 * rarity * sum(&marks, true, 500.0, &focus)).ln_1p(),
-            HeatSignal::NearbyFixes => {
-                let nearby = blame.mean(widened(&site.old, NEARBY_LINES, file));
-                (3.0 * rarity * sum(&nearby, true, 500.0, &|mark| mark.share)).ln_1p()
-            }
             HeatSignal::Rewrites => (2.0 * sum(&replaced, false, 250.0, &|mark| mark.direct.into())).ln_1p(),
-            HeatSignal::SettledChanges => sum(&marks, false, 1000.0, &|mark| mark.share).ln_1p(),
             // As if the file had two more changes, with the repository's share of fixes.
             HeatSignal::FileFixShare => {
                 ((visited(500.0, true) / self.fix_rate + 2.0) / (visited(500.0, false) + 2.0)).ln()
             }
+            HeatSignal::FixRarity => (USUAL_FIX_RATE / self.firm_fix_rate.max(USUAL_FIX_RATE / 3.0)).ln(),
             HeatSignal::FileActivity => (3.0 * visited(30.0, false)).ln_1p(),
             HeatSignal::YoungFile => visits.iter().find(|it| it.is_creation).map_or(0.0, |it| decay(it.commit, 200.0)),
         };
 
-        // A site in a file of a few lines counts as much as a hunk with its context.
-        let lines = f64::from((site.old.len() as u32).max(2 * CONTEXT + 1));
+        // A site in a file of a few lines counts as much as a hunk with its context, and so does a long one.
+        let lines = |mark: &Mark| (mark.share * HUNK_LINES.max(site.old.len() as f64)).min(HUNK_LINES);
         let is_cited = |mark: &&Mark| {
-            self.timeline.is_fix(mark.commit) && mark.share * lines * self.strength(mark.commit) >= CITED_LINES
+            self.timeline.is_fix(mark.commit) && lines(mark) * self.strength(file, mark.commit) >= CITED_LINES
         };
         let fixes: Vec<_> = marks.iter().filter(is_cited).map(|mark| mark.commit).collect();
-        let refixes = sum(&replaced, true, 500.0, &|mark| f64::from(mark.direct) * self.strength(mark.commit));
+        let refixes = sum(&replaced, true, 500.0, &|mark| f64::from(mark.direct) * self.strength(file, mark.commit));
         let heat = Heat {
             signals: HeatSignal::ALL.map(|signal| value(signal) as f32),
             has_evidence: code_lines > 0 && matches!(fixes[..], [_, _, ..] | [..RECENT_COMMITS]),
@@ -93,8 +93,14 @@ impl<'a> Gauge<'a> {
         (heat, fixes)
     }
 
-    fn strength(&self, fix: u32) -> f64 {
-        self.breadths.get(&fix).map_or(1.0, |&files| (NARROW_FIX_FILES / files as f64).min(1.0).sqrt())
+    /// How much a fix says about each line that it touched, from 0 to 1.
+    fn strength(&self, file: &ChangedFile, fix: u32) -> f64 {
+        let (files, lines) = (self.breadths.get(&fix).map_or(1.0, |&files| files as f64), lines_changed(file, fix));
+        // Faint hints in a message are believed only of a small diff.
+        if self.timeline.causes[fix as usize].is_tentative && (files > NARROW_FIX_FILES || lines > SMALL_FIX_LINES) {
+            return 0.0;
+        }
+        (NARROW_FIX_FILES / files).min(LARGE_FIX_LINES / lines).min(1.0).sqrt()
     }
 
     /// The old line of a site on which fixes weigh most.
@@ -108,13 +114,17 @@ impl<'a> Gauge<'a> {
     }
 }
 
-fn widened(lines: &Lines, by: u32, file: &ChangedFile) -> Lines {
-    lines.start.saturating_sub(by)..file.delta.old_len.min(lines.end + by)
+/// How many lines of a file a commit removed and added. That is not known for code that moved here later.
+fn lines_changed(file: &ChangedFile, commit: u32) -> f64 {
+    let visits = &file.past.visits;
+    visits
+        .binary_search_by_key(&commit, |visit| visit.commit)
+        .map_or(LARGE_FIX_LINES, |index| visits[index].lines.into())
 }
 
 /// Each commit's strongest direct mark on the lines that an edit replaces, or is inserted between.
 fn replaced_marks(file: &ChangedFile, edits: &[Edit]) -> Vec<Mark> {
-    let of_edit = |edit: &Edit| file.past.blame.mean(widened(&edit.old, edit.old.is_empty().into(), file));
+    let of_edit = |edit: &Edit| file.past.blame.mean(file.widened(&edit.old, edit.old.is_empty().into()));
     let mut marks: Vec<_> = edits.iter().flat_map(of_edit).collect();
     marks.sort_by(|a, b| a.commit.cmp(&b.commit).then(b.direct.total_cmp(&a.direct)));
     marks.dedup_by_key(|mark| mark.commit);

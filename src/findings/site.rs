@@ -30,6 +30,11 @@ pub(super) struct Site {
 }
 
 impl ChangedFile<'_> {
+    /// Old lines with some more on each side.
+    pub(super) fn widened(&self, lines: &Lines, by: u32) -> Lines {
+        lines.start.saturating_sub(by)..self.delta.old_len.min(lines.end + by)
+    }
+
     pub(super) fn sites(&self) -> Vec<Site> {
         let edits = self.reading.edits_of(Nature::Code);
         hunks(&edits, self.delta.old_len).map(|hunk| Site { old: hunk.old, edits: hunk.edits.to_vec() }).collect()

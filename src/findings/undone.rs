@@ -102,8 +102,7 @@ pub(super) fn find(files: &[ChangedFile], timeline: &Timeline) -> Vec<Candidate>
         let mut suspects = Vec::new();
         let mut by_fix: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
         for (edit, code) in code_edits(file.reading) {
-            let around = edit.old.start.saturating_sub(CONTEXT)..file.delta.old_len.min(edit.old.end + CONTEXT);
-            let mut marks = file.past.blame.mean(around);
+            let mut marks = file.past.blame.mean(file.widened(&edit.old, CONTEXT));
             marks.retain(|mark| timeline.is_fix(mark.commit));
             marks.iter().for_each(|mark| by_fix.entry(mark.commit).or_default().push(suspects.len()));
             suspects.extend((!marks.is_empty()).then(|| Suspect { edit, code, tally: Tally::of([code]) }));

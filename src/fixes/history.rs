@@ -24,6 +24,7 @@ pub fn judge(window: &Window, corrections: &Corrections) -> Vec<Verdict> {
         counts_as: ruling.map_or(reading.is_fix(), Ruling::is_fix).then_some(position),
         reason: ruling.map_or_else(|| std::mem::take(&mut reading.reason), |ruling| ruling.reason().into()),
         is_final: ruling.is_some(),
+        is_tentative: ruling.is_none() && reading.is_tentative,
     };
     let verdicts = readings.iter_mut().zip(&rulings).enumerate().map(verdict).collect();
 
@@ -101,7 +102,8 @@ impl History<'_> {
 
     fn reject(&mut self, position: usize, reason: impl Into<Cow<'static, str>>) {
         if self.counts(position) && self.is_open(position) {
-            self.verdicts[position] = Verdict { counts_as: None, reason: reason.into(), is_final: false };
+            self.verdicts[position] =
+                Verdict { counts_as: None, reason: reason.into(), is_final: false, is_tentative: false };
         }
     }
 
@@ -237,6 +239,7 @@ impl History<'_> {
             counts_as: self.verdicts[fix].counts_as,
             reason: format!("{relation} {}", self.short(fix)).into(),
             is_final: self.verdicts[fix].is_final || self.verdicts[position].is_final,
+            is_tentative: self.verdicts[fix].is_tentative,
         };
     }
 }

@@ -15,6 +15,8 @@ use crate::model::Window;
 const SUBJECT_BYTES: usize = 300;
 /// The points at which hints add up to a fix.
 const ENOUGH: i32 = 6;
+/// The points at which they do so beyond doubt, though nothing names a fix or a defect outright.
+const CONVINCING: i32 = 10;
 
 /// What a message says that its commit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +42,17 @@ pub struct Reading {
     pub claim: Claim,
     /// Why, for the user.
     pub reason: Cow<'static, str>,
+    /// Whether it is a fix by hints too faint to show a reviewer.
+    pub is_tentative: bool,
 }
 
 impl Reading {
     fn new(claim: Claim, reason: impl Into<Cow<'static, str>>) -> Self {
-        Self { claim, reason: reason.into() }
+        Self { claim, reason: reason.into(), is_tentative: false }
+    }
+
+    fn tentative(self) -> Self {
+        Self { reason: format!("perhaps: {}", self.reason).into(), is_tentative: true, ..self }
     }
 
     fn quoting(claim: Claim, before: &str, word: &str) -> Self {
@@ -169,7 +177,9 @@ impl Convention {
         }
         let is_plain = !self.has_types && reverted_text(reverted).is_none();
         match is_plain.then(|| self.read_description(reverted).claim) {
-            Some(Claim::Feature | Claim::Unclear) => Reading::new(Claim::VagueFix, "takes back a change of behaviour"),
+            Some(Claim::Feature | Claim::Unclear) => {
+                Reading::new(Claim::VagueFix, "takes back a change of behaviour").tentative()
+            }
             _ => Reading::new(Claim::Upkeep, "a revert that mends nothing"),
         }
     }
@@ -215,13 +225,16 @@ impl Convention {
                 false => Reading::new(Claim::Unclear, "nothing says that it fixes a bug"),
             };
         }
-        match (subject.defect, body.defect) {
+        let reading = match (subject.defect, body.defect) {
             (Some(word), _) => Reading::quoting(Claim::Fix, "the subject speaks of a defect:", word),
             _ if body.closes_ticket => Reading::new(Claim::DeclaredFix, "the body says that it fixes an issue"),
             _ if body.states_fix => Reading::new(Claim::Fix, "the body says that it fixes something"),
             (_, Some(word)) => Reading::quoting(Claim::Fix, "the body speaks of a defect:", word),
             _ => Reading::new(Claim::Fix, "describes a failure and its remedy"),
-        }
+        };
+        let says_otherwise = is_feature || subject.lead == Some(Sense::Tidy);
+        let is_faint = total < CONVINCING && subject.defect.is_none() && !body.closes_ticket && !body.states_fix;
+        if says_otherwise || is_faint { reading.tentative() } else { reading }
     }
 }
 

@@ -55,6 +55,8 @@ pub struct Verdict {
     pub reason: std::borrow::Cow<'static, str>,
     /// Whether the user decided, so that the diff has no say.
     pub is_final: bool,
+    /// Whether it is a fix only by faint hints. A hotspot cites it only if its diff is small.
+    pub is_tentative: bool,
 }
 
 /// Judges every commit of the window; the result is indexed by position.
@@ -70,7 +72,7 @@ pub fn judge(window: &Window, detection: &Detection) -> Vec<Verdict> {
             false if commit.is_merge() => "a merge",
             false => "does not match the pattern",
         };
-        Verdict { counts_as: is_fix.then_some(position), reason: reason.into(), is_final: true }
+        Verdict { counts_as: is_fix.then_some(position), reason: reason.into(), is_final: true, is_tentative: false }
     };
     window.commits.iter().enumerate().map(verdict).collect()
 }

@@ -30,7 +30,7 @@ impl Repository {
         let mut files = self.files(tree, Some(&above.chain([b".gitattributes".to_vec()]).collect::<PathSet>()))?;
         // Later files outrank earlier ones, and deeper folders must.
         files.sort_by_key(|file| file.path.len());
-        self.prefetch(files.iter().map(|file| file.blob))?;
+        self.prefetch(files.iter().map(|file| file.blob));
 
         let (mut search, mut names) = (Search::default(), MetadataCollection::default());
         for file in files {

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bstr::{BString, ByteSlice};
 
@@ -22,7 +24,7 @@ pub struct Fetching {
 
 impl Repository {
     /// Runs a walk, deepening the clone for as long as the walk meets its boundary.
-    pub(super) fn deepening<T>(&self, walk: impl Fn() -> Result<T>) -> Result<T> {
+    pub(super) fn deepening<T>(&self, mut walk: impl FnMut() -> Result<T>) -> Result<T> {
         let [first, second] = [1, 4].map(|times| format!("--deepen={}", times * FIRST_DEEPENING));
         for extent in [first.as_str(), second.as_str(), "--unshallow"] {
             match (walk(), self.fetching.commits.then(|| self.remote()).flatten()) {
@@ -57,15 +59,19 @@ impl Repository {
     }
 
     /// Fetches in one batch those of the blobs that a partial clone lacks.
-    pub fn prefetch(&self, blobs: impl IntoIterator<Item = ObjectId>) -> Result<()> {
-        let Some(remote) = self.promisor() else { return Ok(()) };
+    ///
+    /// If that fails they stay missing, and whoever reads one can name its file or skip it.
+    pub fn prefetch(&self, blobs: impl IntoIterator<Item = ObjectId>) {
+        let Some(remote) = self.promisor().filter(|_| !self.is_offline.load(Relaxed)) else { return };
         let mut reader = self.reader();
         let mut missing: Vec<_> = blobs.into_iter().filter(|&blob| !reader.contains(blob)).collect();
         // This look is slower, but sees what was fetched meanwhile, and the work tree's files.
         missing.retain(|&blob| !matches!(reader.blob(blob), Ok(Ok(_))));
         missing.sort_unstable();
         missing.dedup();
-        if missing.is_empty() { Ok(()) } else { self.fetch(remote, &["--filter=blob:none"], &missing) }
+        if !missing.is_empty() && self.fetch(remote, &["--filter=blob:none"], &missing).is_err() {
+            self.is_offline.store(true, Relaxed);
+        }
     }
 
     /// The remote that promised to deliver missing files, if they may be fetched.
@@ -83,6 +89,9 @@ impl Repository {
     }
 
     fn fetch(&self, remote: &BString, options: &[&str], objects: &[impl std::fmt::Display]) -> Result<()> {
+        // Two runs of git would compete for its lock files.
+        static FETCHING: Mutex<()> = Mutex::new(());
+        let _turn = FETCHING.lock();
         self.progress().begin("objects being fetched");
         self.progress().advance(objects.len());
         let failed = |cause: std::io::Error| Error::Fetch(format!("cannot run git: {cause}"));

@@ -48,7 +48,7 @@ impl Repository {
         blob: impl Fn(&I) -> ObjectId + Sync,
         map: impl Fn(&I, Blob) -> T + Sync,
     ) -> Result<Vec<T>> {
-        self.prefetch(items.iter().map(&blob))?;
+        self.prefetch(items.iter().map(&blob));
         self.progress().begin("files read");
         let mut order: Vec<_> = items.iter().enumerate().collect();
         self.sort_for_reading(&mut order, |(_, item)| Some(blob(item)));

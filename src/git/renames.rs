@@ -45,7 +45,7 @@ impl Repository {
     ) -> Result<Vec<Comparison>> {
         let mut pairings: Vec<_> = lists.into_iter().map(Pairing::of_identical_files).collect();
         let open = pairings.iter().filter(|pairing| pairing.is_open(&matter));
-        self.prefetch(open.flat_map(|it| it.deleted.iter().chain(&it.added).map(|&index| it.blob(index))))?;
+        self.prefetch(open.flat_map(|it| it.deleted.iter().chain(&it.added).map(|&index| it.blob(index))));
         let mut open: Vec<_> = pairings.iter_mut().filter(|pairing| pairing.is_open(&matter)).collect();
         open.par_iter_mut().try_for_each(|pairing| pairing.pair_similar_files(self, &matter))?;
         Ok(pairings.into_iter().map(Pairing::finish).collect())

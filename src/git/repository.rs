@@ -1,6 +1,7 @@
 //! Opening a repository, and what its names stand for.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bstr::{BString, ByteSlice};
@@ -23,6 +24,8 @@ pub struct Repository {
     pub(super) unwritten: Mutex<HashMap<ObjectId, Vec<u8>>>,
     pub(super) packs: OnceLock<Packs>,
     pub(super) promisor: OnceLock<Option<BString>>,
+    /// Whether fetching files has failed, so that it is not tried again.
+    pub(super) is_offline: AtomicBool,
     progress: Arc<Progress>,
 }
 
@@ -44,6 +47,7 @@ impl Repository {
             unwritten: Mutex::default(),
             packs: OnceLock::new(),
             promisor: OnceLock::new(),
+            is_offline: AtomicBool::new(false),
             progress: Arc::default(),
         })
     }

@@ -52,7 +52,7 @@ impl Repository {
     /// The content of one file of a tree, if it is there.
     pub fn read_file(&self, tree: ObjectId, path: &[u8]) -> Result<Option<Vec<u8>>> {
         let Some(file) = self.files(tree, Some(&PathSet::from_iter([path])))?.pop() else { return Ok(None) };
-        self.prefetch([file.blob])?;
+        self.prefetch([file.blob]);
         self.reader().blob(file.blob)?.map(Some).map_err(|_| Error::MissingFile(file.path))
     }
 }

@@ -109,7 +109,9 @@ fn role_of_name(lower: &str, original: &[u8]) -> Role {
             Role::Test
         }
         "json" | "jsonc" | "json5" | "yml" | "yaml" | "toml" | "ini" | "cfg" | "properties" | "csv" | "tsv" | "po"
-        | "pot" | "xlf" | "gemspec" | "csproj" | "vcxproj" | "sln" | "dsp" | "dsw" | "iml" => Role::Configuration,
+        | "pot" | "xlf" | "dic" | "gemspec" | "csproj" | "vcxproj" | "sln" | "dsp" | "dsw" | "iml" => {
+            Role::Configuration
+        }
         _ if lower.starts_with('.') || matches!(lower, "go.mod" | "gemfile" | "pom.xml" | "codeowners") => {
             Role::Configuration
         }

@@ -80,14 +80,23 @@ impl Syntax {
     fn ends_in_block(self, text: &[u8]) -> bool {
         let Some((open, close)) = self.block_markers() else { return false };
         let recent = &text[text.len().saturating_sub(if self == Self::Slashes { 1 << 12 } else { 1 << 14 })..];
-        let Some(start) = recent.rfind(open) else {
+        // Searching for one byte is far quicker, and the second of a marker is the rarer.
+        let mut starts = memchr::memrchr_iter(open.as_bytes()[1], recent).filter_map(|second| second.checked_sub(1));
+        let Some(start) = starts.find(|&start| recent[start..].starts_with(open.as_bytes())) else {
             // A longer comment is known by the stars down its side.
             let above = recent.lines().next_back().unwrap_or_default().trim_ascii();
             return self == Self::Slashes && (above == b"*" || above.starts_with(b"* ")) && !recent.contains_str(close);
         };
-        let is_open =
-            if open == close { text.find_iter(open).count() % 2 == 1 } else { !recent[start..].contains_str(close) };
-        is_open && recent[..start].iter().rev().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace)
+        if !recent[..start].iter().rev().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace) {
+            return false;
+        } else if open != close {
+            return !recent[start..].contains_str(close);
+        }
+        // The same quotes open and close a docstring. Text follows those that open one, or a heading is above them.
+        let (above, rest) = (recent[..start].trim_ascii_end(), &recent[start + open.len()..]);
+        rest.trim_start_with(|it| it == ' ').first().is_some_and(u8::is_ascii_alphanumeric)
+            || above.is_empty()
+            || above.ends_with(b":")
     }
 
     fn without_line_comment(self, line: &[u8]) -> &[u8] {
@@ -129,6 +138,8 @@ mod tests {
     #[test]
     fn markers_in_strings_are_code() {
         assert_eq!(code("a.js", "glob('src/*.js')\n", "get('a // b')\n"), ["get('a // b')"]);
+        assert_eq!(code("a.py", "def f():\n    \"\"\"\n    Docs.\n    \"\"\"\n", "    f()\n"), ["f()"]);
+        assert_eq!(code("a.py", "run(\"\"\"\n    select 1\n    \"\"\")\n", "f()\n"), ["f()"]);
         assert_eq!(code("a.py", "sql = \"\"\"\n", "select 1\n"), ["select 1"]);
         assert_eq!(code("a.c", "", "#include <a.h>\n"), ["#include <a.h>"]);
     }

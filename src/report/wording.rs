@@ -31,6 +31,7 @@ pub fn recency(finding: &Finding) -> String {
     let which = if finding.fixes.len() == 1 { "made" } else { "the last" };
     match finding.days_since_fix {
         0 => format!("{which} less than a day before this branch"),
+        days @ 730.. => format!("{which} {} years before this branch", days / 365),
         days => format!("{which} {} before this branch", count(days as usize, "day", "days")),
     }
 }

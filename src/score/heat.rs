@@ -1,37 +1,34 @@
 //! The tuned model of a change: how likely the lines that it writes in one place are to need a fix.
 
 /// What the model goes by. Each is the logarithm of a count or a ratio, but for [`Self::YoungFile`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeatSignal {
     /// The lines of code that are added.
     CodeLines,
     /// Small, recent fixes of these lines, for this repository's rate of fixes.
     FocusedFixes,
-    /// Recent fixes within 20 lines, likewise.
-    NearbyFixes,
     /// Other recent changes that wrote the lines that are replaced.
     Rewrites,
-    /// Other changes of these lines at any time. Lines that were often changed, yet not fixed, are safer.
-    SettledChanges,
     /// How much more of the file's changes are fixes than of the repository's.
     FileFixShare,
     /// The file's changes in the last few dozen commits.
     FileActivity,
     /// 1 for a file that has just been created, falling to 0.
     YoungFile,
+    /// How rare fixes are in this repository. It raises the bar in a busy one, and lowers it in a calm one.
+    FixRarity,
 }
 
 impl HeatSignal {
     /// Every signal, in the order of their values and weights.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 7] = [
         Self::CodeLines,
         Self::FocusedFixes,
-        Self::NearbyFixes,
         Self::Rewrites,
-        Self::SettledChanges,
         Self::FileFixShare,
         Self::FileActivity,
         Self::YoungFile,
+        Self::FixRarity,
     ];
 }
 
@@ -44,8 +41,8 @@ pub struct HeatModel {
     pub bar: f64,
 }
 
-/// The output of `cargo run --release --example fit -- hunks CLONES`.
-pub const HEAT_MODEL: HeatModel = HeatModel { weights: [0.6, 0.25, 0.27, 0.35, -0.21, 0.2, 0.2, 0.3], bar: 2.35 };
+/// The output of `cargo run --release --example fit -- hunks CLONES --samples 3`.
+pub const HEAT_MODEL: HeatModel = HeatModel { weights: [0.495, 0.233, 0.181, 0.306, 0.086, 0.311, 0.400], bar: 1.519 };
 
 /// What is known about one place in a change.
 #[derive(Clone, Copy, Debug, Default)]

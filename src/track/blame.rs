@@ -52,6 +52,12 @@ impl Run {
     pub fn marks(&self) -> &[Mark] {
         as_slice(&self.marks)
     }
+
+    fn part(&self, lines: &Lines) -> Part<'_> {
+        let start = self.lines.start.max(lines.start);
+        let origin = Origin { line: self.origin.line + (start - self.lines.start), ..self.origin };
+        Part { len: self.lines.end.min(lines.end) - start, origin, marks: &self.marks }
+    }
 }
 
 /// The past of every line of a file.
@@ -102,11 +108,7 @@ impl Blame {
     }
 
     pub(super) fn parts(&self, lines: Lines) -> impl Iterator<Item = Part<'_>> {
-        self.runs_in(&lines).iter().map(move |run| {
-            let start = run.lines.start.max(lines.start);
-            let origin = Origin { line: run.origin.line + (start - run.lines.start), ..run.origin };
-            Part { len: run.lines.end.min(lines.end) - start, origin, marks: &run.marks }
-        })
+        self.runs_in(&lines).iter().map(move |run| run.part(&lines))
     }
 
     pub(super) fn push(&mut self, Part { len, origin, marks }: Part) {
@@ -143,17 +145,18 @@ impl Blame {
     /// Combines what two parents say about the same lines. A line that is new in `merge` is not held.
     pub(super) fn joined(&self, other: &Self, merge: StepId) -> Self {
         let mut joined = Self { runs: Vec::with_capacity(self.runs.len()) };
-        for theirs in other.parts(0..other.len()) {
-            let start = joined.len();
-            for ours in self.parts(start..start + theirs.len) {
-                let origin = Origin { line: theirs.origin.line + (joined.len() - start), ..theirs.origin };
-                if theirs.origin.step == merge || ours.origin.step != merge && covers(ours.marks, theirs.marks) {
-                    joined.push(ours);
-                } else if ours.origin.step == merge {
-                    joined.push(Part { len: ours.len, origin, marks: theirs.marks });
-                } else {
-                    joined.push(Part { marks: &largest(as_slice(ours.marks), as_slice(theirs.marks)), ..ours });
-                }
+        let (mut our_runs, mut their_runs) = (&self.runs[..], &other.runs[..]);
+        while let ([ours, ..], [theirs, ..]) = (our_runs, their_runs) {
+            let lines = joined.len()..ours.lines.end.min(theirs.lines.end);
+            our_runs = &our_runs[usize::from(ours.lines.end == lines.end)..];
+            their_runs = &their_runs[usize::from(theirs.lines.end == lines.end)..];
+            let (ours, theirs) = (ours.part(&lines), theirs.part(&lines));
+            if theirs.origin.step == merge || ours.origin.step != merge && covers(ours.marks, theirs.marks) {
+                joined.push(ours);
+            } else if ours.origin.step == merge {
+                joined.push(theirs);
+            } else {
+                joined.push(Part { marks: &largest(as_slice(ours.marks), as_slice(theirs.marks)), ..ours });
             }
         }
         joined

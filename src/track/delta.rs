@@ -1,6 +1,6 @@
 //! What the replay keeps of a diff.
 
-use bstr::BString;
+use bstr::{BString, ByteSlice};
 use foldhash::HashMap;
 
 use super::blocks::{Moved, inked_lines, letters, moved_within, rewrapped};
@@ -50,7 +50,7 @@ pub struct Reading {
 pub enum Nature {
     /// Only whitespace and line breaks.
     Spacing,
-    /// Only comments.
+    /// Only comments, or the number of a version.
     Comments,
     /// Only the order of code.
     Order,
@@ -77,25 +77,26 @@ impl Reading {
             reading.push(whole, Nature::Spacing, keep_code.then(Default::default));
             return reading;
         }
-        let looser = (has_both_sides && has_reindented_lines(patch)).then(ignoring_whitespace);
+        let looser = (removes_and_adds(patch) && has_reindented_lines(patch)).then(ignoring_whitespace);
         let patch = looser.as_ref().unwrap_or(patch);
         for (edit, &(old, new)) in patch.edits.iter().zip(&patch.texts) {
-            let code = |side: usize| {
-                let text = [old, new][side];
-                key.syntax.code(&texts[side][..text.as_ptr().addr() - texts[side].as_ptr().addr()], text)
-            };
+            let code = [(texts[0], old), (texts[1], new)].map(|(whole, text)| -> Vec<_> {
+                key.syntax.code(&whole[..text.as_ptr().addr() - whole.as_ptr().addr()], text).collect()
+            });
+            let [old_ink, new_ink] = code.each_ref().map(|lines| lines.iter().copied().flat_map(ink));
+            let only_bumps = || code[0].iter().zip(&code[1]).all(|(old, new)| old == new || is_version_bump(old, new));
             let nature = if key.is_reformatting || ink(old).eq(ink(new)) {
                 rewrapped(edit, (old, new), &mut reading.kept);
                 Nature::Spacing
-            } else if code(0).flat_map(ink).eq(code(1).flat_map(ink)) {
+            } else if old_ink.eq(new_ink) || edit.old.len() == edit.new.len() && only_bumps() {
                 Nature::Comments
             } else {
                 Nature::Code
             };
-            let code = keep_code.then(|| [0, 1].map(|side| bstr::join("\n", code(side)).into()));
+            let code = keep_code.then(|| code.map(|lines| bstr::join("\n", lines).into()));
             reading.push(edit.clone(), nature, code);
         }
-        if has_both_sides {
+        if removes_and_adds(patch) {
             let [removed, added] = inked_lines(patch, |edit| reading.natures[edit] != Nature::Spacing);
             let moved = moved_within(&removed, &added);
             let sides =
@@ -130,10 +131,19 @@ impl Reading {
     }
 }
 
+/// Whether a line only sets a version to another number. Releases do that, and often the fixes that they ship.
+fn is_version_bump(old: &[u8], new: &[u8]) -> bool {
+    let is_plain = new.len() < 200 && new.find_byteset("(<>[").is_none();
+    is_plain
+        && ["version", "_major", "_minor", "_patch"].iter().any(|word| new.to_ascii_lowercase().contains_str(word))
+        && old.iter().filter(|byte| !byte.is_ascii_hexdigit()).eq(new.iter().filter(|byte| !byte.is_ascii_hexdigit()))
+}
+
+fn removes_and_adds(patch: &Patch) -> bool {
+    patch.edits.iter().any(|edit| !edit.old.is_empty()) && patch.edits.iter().any(|edit| !edit.new.is_empty())
+}
+
 fn has_reindented_lines(patch: &Patch) -> bool {
-    if patch.edits.iter().all(|edit| edit.old.is_empty()) || patch.edits.iter().all(|edit| edit.new.is_empty()) {
-        return false;
-    }
     let [removed, added] = inked_lines(patch, |_| true);
     let removed: HashMap<u64, &[u8]> = removed.iter().map(|line| (line.hash, line.text)).collect();
     added.iter().any(|line| removed.get(&line.hash).is_some_and(|&old| old != line.text) && letters(line.text) > 0)

@@ -28,12 +28,19 @@ pub struct Cause {
     pub fix: Option<u32>,
     /// Whether the fix counts in files where it changes no code.
     pub is_final: bool,
+    /// Whether it is a fix only by faint hints.
+    pub is_tentative: bool,
     /// Whether the project has declared the commit to be mere formatting.
     pub is_reformatting: bool,
 }
 
 /// Stands for a file with no past in the window, and for a parent without the file.
 const NONE: StepId = StepId::MAX;
+
+/// A merged branch that left a file alone holds a stale version, whose lines the other parent has already
+/// carried. The literal rules still compare it, which takes millions of diffs in a whole history. So
+/// they do that only in this many of the newest commits.
+const LITERAL_MERGES: usize = 5000;
 
 struct Step {
     /// `None` for a version from before the window, or before anything marked the file.
@@ -147,9 +154,8 @@ impl<'a> Lineage<'a> {
             return NONE;
         }
         if !is_fix && let Some(same) = unchanged.map(|nth| sources[nth]) {
-            let adds_nothing = |other: StepId| {
-                other == NONE || other == same || self.rules == Rules::Lenient && self.descends_from(same, other)
-            };
+            let skips_stale = self.rules == Rules::Lenient || position >= LITERAL_MERGES;
+            let adds_nothing = |other| other == NONE || other == same || skips_stale && self.descends_from(same, other);
             if sources.iter().all(|&other| adds_nothing(other)) {
                 return same;
             }
@@ -212,12 +218,6 @@ impl<'a> Lineage<'a> {
     /// The same for any commit that has been added, until its last child is.
     pub fn step_in(&self, position: usize, path: &BStr) -> Option<StepId> {
         Some(self.step_at(self.trees.get(&position)?, path)).filter(|&step| step != NONE)
-    }
-
-    /// The files of the window's newest commit that have a past in the window.
-    pub fn tip_paths(&self) -> impl Iterator<Item = &BString> {
-        let tree = self.trees.get(&0).into_iter().flat_map(|tree| tree.iter());
-        self.paths.values.iter().zip(tree).filter(|&(_, &step)| step != NONE).map(|(path, _)| path)
     }
 
     /// Every step, parents first.

@@ -75,6 +75,26 @@ fn a_moved_block_keeps_its_history_within_a_file_and_between_files() {
 }
 
 #[test]
+fn version_bumps_are_no_hotspot_even_when_fixes_made_them() {
+    let repo = Repo::new();
+    for round in 0..5 {
+        repo.write("version.h", format!("#define APP_VERSION \"1.2.{round}\"\n")).commit("fix: a crash");
+    }
+    assert_eq!(repo.findings(), [""; 0]);
+}
+
+#[test]
+fn large_commits_that_are_only_perhaps_fixes_are_not_cited() {
+    let repo = Repo::new();
+    for round in 0..5 {
+        repo.write("a.js", source(&format!("take{round}"), 12));
+        repo.commit(&format!("Tune the limit, take {round}\n\nThe old one was wrong, and invalid for lists."));
+    }
+    assert!(repo.run(&["fixes"]).ok().starts_with("fix") && repo.run(&["fixes"]).ok().contains("(perhaps: "));
+    assert_eq!(repo.findings(), [""; 0]);
+}
+
+#[test]
 fn sweeping_fixes_are_weak_evidence() {
     let repo = Repo::new();
     for round in 0..4 {

@@ -66,4 +66,6 @@ fn a_file_that_stays_missing_is_an_error_unless_it_is_skipped_and_listed() {
     let review = offline(&[&REVIEW[..], &["--skip-missing"]].concat()).json();
     assert_eq!(review["skipped"], serde_json::json!([{ "path": HOT_FILE, "reason": "missing" }]));
     assert!(offline(&["scan", "--skip-missing", "--format", "csv"]).stderr.contains(HOT_FILE));
+    drop(origin);
+    clone.run(&REVIEW).fails(3, &[HOT_FILE, "git fetch --refetch"]);
 }
