@@ -87,7 +87,7 @@ fn version_bumps_are_no_hotspot_even_when_fixes_made_them() {
 fn large_commits_that_are_only_perhaps_fixes_are_not_cited() {
     let repo = Repo::new();
     for round in 0..5 {
-        repo.write("a.js", source(&format!("take{round}"), 12));
+        repo.write("a.js", source(&format!("take{round}"), 20));
         repo.commit(&format!("Tune the limit, take {round}\n\nThe old one was wrong, and invalid for lists."));
     }
     assert!(repo.run(&["fixes"]).ok().starts_with("fix") && repo.run(&["fixes"]).ok().contains("(perhaps: "));
