@@ -59,10 +59,12 @@ impl History {
     pub fn of_full_window(repo: &Repository, window: Window, options: &Options) -> Result<Self> {
         let reformatting = reformatting_commits(repo, window.commits[0].tree)?;
         let prefix = window.prefix(options.paper_depth());
-        let (paper, full) = rayon::join(
+        let (paper, mut full) = rayon::join(
             || timeline(prefix, &options.detection, &HashSet::default()),
             || timeline(window, &options.detection, &reformatting),
         );
+        // Only the tuned model goes by other changes than fixes.
+        full.causes.iter_mut().for_each(|cause| cause.is_quiet = options.model != Model::Tuned);
         Ok(Self { paper, full: Some(full) })
     }
 
@@ -135,6 +137,7 @@ pub(super) fn timeline(window: Window, detection: &Detection, reformatting: &Has
         is_final: verdict.is_final,
         is_tentative: verdict.is_tentative,
         is_reformatting: reformatting.contains(&commit.id),
+        is_quiet: false,
     });
     Timeline { causes: causes.collect(), window }
 }

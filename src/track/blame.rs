@@ -72,6 +72,11 @@ impl Blame {
         Self { runs: vec![Run { lines: 0..u32::MAX, origin: Origin { step, line: 0 }, marks: None }] }
     }
 
+    /// An empty file, with room for what some edits make of another.
+    pub(super) fn with_room_for(old: &Self, edits: usize) -> Self {
+        Self { runs: Vec::with_capacity(old.runs.len() + 2 * edits) }
+    }
+
     /// The runs from top to bottom. If nothing is known about the file, they may end before or after it.
     pub fn runs(&self) -> &[Run] {
         &self.runs
@@ -126,12 +131,20 @@ impl Blame {
     }
 
     pub(super) fn copy(&mut self, from: &Self, lines: Lines) {
-        from.parts(lines).for_each(|part| self.push(part));
+        let [first, inner @ .., last] = from.runs_in(&lines) else {
+            return from.parts(lines).for_each(|part| self.push(part));
+        };
+        // Only the ends can be cut, or join what is already here.
+        self.push(first.part(&lines));
+        let shift = self.len().wrapping_sub(first.lines.end);
+        let shifted = |run: &Run| run.lines.start.wrapping_add(shift)..run.lines.end.wrapping_add(shift);
+        self.runs.extend(inner.iter().map(|run| Run { lines: shifted(run), ..run.clone() }));
+        self.push(last.part(&lines));
     }
 
     /// Puts a mark on each of the sorted, disjoint ranges.
     pub(super) fn marked(&self, ranges: impl IntoIterator<Item = (Lines, Mark)>) -> Self {
-        let mut marked = Self { runs: Vec::with_capacity(self.runs.len() + 4) };
+        let mut marked = Self::with_room_for(self, 8);
         for (lines, mark) in ranges {
             marked.copy(self, marked.len()..lines.start);
             for part in self.parts(lines) {
@@ -144,7 +157,7 @@ impl Blame {
 
     /// Combines what two parents say about the same lines. A line that is new in `merge` is not held.
     pub(super) fn joined(&self, other: &Self, merge: StepId) -> Self {
-        let mut joined = Self { runs: Vec::with_capacity(self.runs.len()) };
+        let mut joined = Self::with_room_for(self, 8);
         let (mut our_runs, mut their_runs) = (&self.runs[..], &other.runs[..]);
         while let ([ours, ..], [theirs, ..]) = (our_runs, their_runs) {
             let lines = joined.len()..ours.lines.end.min(theirs.lines.end);

@@ -32,6 +32,8 @@ pub struct Cause {
     pub is_tentative: bool,
     /// Whether the project has declared the commit to be mere formatting.
     pub is_reformatting: bool,
+    /// Whether it leaves a mark only if it is a fix, even under lenient rules. That saves work.
+    pub is_quiet: bool,
 }
 
 /// Stands for a file with no past in the window, and for a parent without the file.
@@ -150,7 +152,8 @@ impl<'a> Lineage<'a> {
         let is_unchanged = |nth: &usize| changes[*nth].is_none_or(|change| change.old == change.new);
         let unchanged = (0..changes.len()).find(is_unchanged);
         let has_no_past = sources.iter().all(|&source| source == NONE);
-        if !is_fix && has_no_past && (self.rules == Rules::Literal || unchanged.is_some()) {
+        let is_quiet = self.causes[position].is_quiet && changes[0].is_none_or(|change| change.imports.is_empty());
+        if !is_fix && has_no_past && (self.rules == Rules::Literal || is_quiet || unchanged.is_some()) {
             return NONE;
         }
         if !is_fix && let Some(same) = unchanged.map(|nth| sources[nth]) {

@@ -130,7 +130,7 @@ impl<'a> Replay<'a> {
             kept.flat_map(|(from, blocks)| blocks.iter().map(move |block| (block, from))).collect();
         kept.sort_by_key(|(block, _)| block.new);
 
-        let (mut new, mut at) = (Blame::default(), 0);
+        let (mut new, mut at) = (Blame::with_room_for(old, delta.edits.len()), 0);
         for hunk in hunks(reading.map_or(&delta.edits, |reading| &reading.edits), delta.old_len) {
             let mut around = None;
             for edit in hunk.edits {
@@ -151,7 +151,7 @@ impl<'a> Replay<'a> {
     fn mark(&mut self, blame: &Blame, delta: &Delta, step: StepId) -> Option<Blame> {
         let (position, cause) = (self.lineage.commit(step)?, self.cause(step));
         let is_change = self.lineage.rules == Rules::Lenient && !self.lineage.window.commits[position].is_merge();
-        let commit = cause.fix.or(is_change.then_some(position as u32))?;
+        let commit = cause.fix.or((is_change && !cause.is_quiet).then_some(position as u32))?;
         let reading = self.reading(delta);
         let edits = match reading {
             Some(reading) => reading.edits_of(if cause.fix.is_some() { Nature::Order } else { Nature::Comments }),

@@ -18,6 +18,8 @@ fn assert_still_hot(repo: &Repo, path: &str) {
     let finding = &findings[0];
     assert_eq!(json!([finding["path"], finding["start_line"], finding["end_line"]]), json!([path, line, line]));
     assert_eq!(finding["fixes"].as_array().unwrap().len(), 4);
+    let by_paper = repo.json(&["review", "--base", "HEAD~1", "--model", "linespots"]);
+    assert_eq!(by_paper["findings"][0]["fixes"], finding["fixes"]);
 }
 
 #[test]
