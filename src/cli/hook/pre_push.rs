@@ -197,3 +197,31 @@ impl Update {
         Err(usage(format!("`{}` is not what git gives a pre-push hook", line.as_bstr())))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_line_is_read_from_the_right_and_damage_never_panics(
+            local in "[ -~]{0,12}",
+            ids in ["[1-9a-f]{40}|[1-9a-f]{64}", "[0-9a-f]{40}|[0-9a-f]{64}"],
+            damage in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![Just(b' '), any::<u8>()]), 0..4),
+        ) {
+            let mut line = format!("{local} {} refs/heads/topic {}", ids[0], ids[1]).into_bytes();
+            prop_assert_eq!(&Update::parse(&line).unwrap().new.to_string(), &ids[0]);
+            for (place, byte) in damage {
+                *place.get_mut(&mut line) = byte;
+            }
+            if let Err(error) = Update::parse(&line) {
+                prop_assert!(error.to_string().contains("pre-push hook"));
+            }
+        }
+    }
+}
