@@ -10,7 +10,7 @@ use super::{Basis, Options, Result, footprints};
 use crate::findings::CitedFix;
 use crate::fixes::judge;
 use crate::git::Repository;
-use crate::model::{FileChange, ObjectId, Skipped, Syntax};
+use crate::model::{FileChange, ObjectId, Skipped};
 use crate::track::{DiffKey, Reading};
 
 /// A commit, and whether it is a fix.
@@ -52,8 +52,7 @@ pub fn fixes(repo: &Repository, rev: ObjectId, options: &Options) -> Result<(Bas
     let mut open = Vec::new();
     for (position, list) in positions.into_iter().map(|position| position as usize).zip(&lists) {
         let is_reformatting = reformatting.contains(&window.commits[position].id);
-        let key =
-            move |it: &FileChange| DiffKey { old: it.old, new: it.new, syntax: Syntax::of(&it.path), is_reformatting };
+        let key = move |it: &FileChange| DiffKey { is_reformatting, ..DiffKey::of(it) };
         let files = list.iter().filter(|change| in_scope.contains(&change.path) && change.old != change.new);
         open.push((position, files.map(|change| (key(change), &change.path)).collect::<Vec<_>>()));
     }

@@ -7,12 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::diffs::Differ;
 use super::history::timeline;
-use super::review::diff_key;
 use super::trace::{self, Tracer};
 use super::{Options, Result};
 use crate::evaluate::{Blamed, Chronicle, Fault, Future, PastChange, PastHunk, faulty_lines};
 use crate::git::Repository;
-use crate::model::{Edit, FileChange, ObjectId, SkipReason, Skipped, hunks};
+use crate::model::{Edit, FileChange, ObjectId, Skipped, hunks};
 use crate::track::{Cause, Delta, DiffKey, Lineage, Nature, Rules, StepId};
 
 /// A file that a fix changed, as it was before.
@@ -53,13 +52,12 @@ pub fn future(
             repairs.extend(changes[0].iter().filter(|it| it.old.is_some() && it.old != it.new).map(|change| {
                 let path = change.old_path().clone();
                 let step = parent.and_then(|parent| lineage.step_in(parent, path.as_bstr()));
-                Repair { fix, path, diff: diff_key(change), step }
+                Repair { fix, path, diff: DiffKey::of(change), step }
             }));
         }
         lineage.add(fix, changes);
     })?;
-    let mut skipped: Vec<_> =
-        tracer.missing.into_iter().map(|path| Skipped { path, reason: SkipReason::Missing }).collect();
+    let mut skipped: Vec<_> = tracer.missing.into_iter().map(Skipped::missing).collect();
     let tree = repo.tree_of(origin)?;
     options.scope.retain(repo, tree, &mut repairs, |repair| &repair.path)?;
     options.scope.retain(repo, tree, &mut skipped, |file| &file.path)?;
@@ -110,7 +108,7 @@ fn faults(
     let files = repo.files(repo.tree_of(origin)?, Some(&found.keys().map(|key| key.2).collect()))?;
     let blobs: HashMap<_, _> = files.iter().map(|file| (&file.path, file.blob)).collect();
     let to_origin = |source: Source, path: &BString| match source {
-        Source::Older(blob) => Some(diff_key(&FileChange::new(path.clone(), Some(blob), Some(*blobs.get(path)?)))),
+        Source::Older(blob) => Some(DiffKey::of(&FileChange::new(path.clone(), Some(blob), Some(*blobs.get(path)?)))),
         Source::Commit(_) => None,
     };
     let diffs = found.keys().filter_map(|&(_, source, path)| to_origin(source, path));
@@ -167,7 +165,7 @@ pub fn past_changes(
     options.scope.retain(repo, repo.tree_of(future.origin)?, &mut files, |(_, change)| &change.path)?;
     let mut by_path: HashMap<_, Vec<_>> = HashMap::default();
     for (_, change) in files.iter().rev() {
-        by_path.entry(&change.path).or_default().push((diff_key(change), false));
+        by_path.entry(&change.path).or_default().push((DiffKey::of(change), false));
     }
     let mut differ = Differ::new(repo, false);
     differ.compute(by_path.into_values().collect())?;
@@ -179,7 +177,7 @@ pub fn past_changes(
         let blamed: HashSet<_> = blamed.flat_map(|it| it.lines.iter().map(|&line| (&it.path, line))).collect();
         let mut change = PastChange { base: commit.parents[0].id, head: commit.id, hunks: Vec::new() };
         for (_, file) in files {
-            let Ok(Some(delta)) = &differ.deltas[&diff_key(file)] else { continue };
+            let Ok(Some(delta)) = &differ.deltas[&DiffKey::of(file)] else { continue };
             for hunk in hunks(&delta.edits, delta.old_len) {
                 let lines = || hunk.edits.iter().flat_map(|edit| edit.new.clone());
                 let (added, is_blamed) = (lines().count() as u32, lines().any(|it| blamed.contains(&(&file.path, it))));

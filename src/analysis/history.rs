@@ -9,7 +9,7 @@ use super::trace::Tracer;
 use super::{Basis, Options, Result};
 use crate::fixes::{Detection, judge};
 use crate::git::Repository;
-use crate::model::{ObjectId, SkipReason, Skipped, Window};
+use crate::model::{ObjectId, Skipped, Window};
 use crate::score::{Model, Timeline};
 use crate::track::{Cause, FilePast, Lineage, Rules, StepId};
 
@@ -102,7 +102,7 @@ impl History {
         }
 
         let mut pasts = vec![Some(Pasts::default()); paths.len()];
-        let missing = tracer.missing.into_iter().map(|path| Skipped { path, reason: SkipReason::Missing });
+        let missing = tracer.missing.into_iter().map(Skipped::missing);
         let mut skipped: Vec<_> = missing.collect();
         let lineages: Vec<_> = [&literal].into_iter().chain(&lenient).collect();
         let tips_in = |lineage: &&Lineage| -> (Vec<usize>, Vec<StepId>) {

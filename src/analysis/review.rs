@@ -6,7 +6,7 @@ use super::history::{History, Pasts, Reach, Replayed};
 use super::{Options, Result, Review, ScoredHunk, footprints, head_start};
 use crate::findings::{self, Candidate, ChangedFile};
 use crate::git::{Comparison, Repository, Uncommitted};
-use crate::model::{FileChange, Hunk, ObjectId, SkipReason, Skipped, Syntax, hunks};
+use crate::model::{FileChange, Hunk, ObjectId, Skipped, hunks};
 use crate::score::{self, HEAT_MODEL, Model};
 use crate::track::{DiffKey, FilePast};
 
@@ -50,9 +50,9 @@ pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usiz
         };
         let attributes = repo.tree_of(if change.trusts_only_base { change.base } else { tip })?;
         let touched = in_scope(repo, attributes, &all.changes, options)?;
-        differ.compute(touched.iter().map(|change| vec![(diff_key(change), true)]).collect())?;
+        differ.compute(touched.iter().map(|change| vec![(DiffKey::of(change), true)]).collect())?;
         let is_text =
-            |change: &&FileChange| change.old.is_some() && matches!(differ.deltas[&diff_key(change)], Ok(Some(_)));
+            |change: &&FileChange| change.old.is_some() && matches!(differ.deltas[&DiffKey::of(change)], Ok(Some(_)));
         let old_paths: Vec<_> = touched.iter().filter(is_text).map(|change| change.old_path().clone()).collect();
         let reach = match old_paths.len() {
             ..MANY_FILES => Reach::Narrow(follower.compare(repo, &old_paths.iter().collect())),
@@ -64,10 +64,10 @@ pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usiz
     let (history, compared) = rayon::join(read, compare);
     let (history, (Comparison { changes: all, missing }, touched, old_paths, reach)) = (history?, compared?);
 
-    let mut skipped: Vec<_> = missing.into_iter().map(|path| Skipped { path, reason: SkipReason::Missing }).collect();
+    let mut skipped: Vec<_> = missing.into_iter().map(Skipped::missing).collect();
     let mut texts = Vec::new();
     for change in &touched {
-        match &differ.deltas[&diff_key(change)] {
+        match &differ.deltas[&DiffKey::of(change)] {
             Ok(delta) => texts.extend(delta.clone().map(|delta| (change, delta))),
             Err(reason) => skipped.push(Skipped { path: change.path.clone(), reason: *reason }),
         }
@@ -122,8 +122,4 @@ fn in_scope(repo: &Repository, tree: ObjectId, all: &[FileChange], options: &Opt
     options.scope.retain(repo, tree, &mut paths, |(_, path)| path)?;
     paths.dedup_by_key(|(index, _)| *index);
     Ok(paths.into_iter().map(|(index, _)| all[index].clone()).collect())
-}
-
-pub(super) fn diff_key(change: &FileChange) -> DiffKey {
-    DiffKey { old: change.old, new: change.new, syntax: Syntax::of(&change.path), is_reformatting: false }
 }

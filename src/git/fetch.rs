@@ -1,13 +1,12 @@
 //! Completing shallow and partial clones through git, which has the user's credentials.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bstr::{BString, ByteSlice};
 
-use super::{Error, Repository, Result};
+use super::{Error, Repository, Result, process};
 use crate::model::ObjectId;
 
 /// How many generations the first deepening adds: enough for a default window.
@@ -27,9 +26,14 @@ impl Repository {
     pub(super) fn deepening<T>(&self, mut walk: impl FnMut() -> Result<T>) -> Result<T> {
         let [first, second] = [1, 4].map(|times| format!("--deepen={}", times * FIRST_DEEPENING));
         for extent in [first.as_str(), second.as_str(), "--unshallow"] {
-            match (walk(), self.fetching.commits.then(|| self.remote()).flatten()) {
-                (Err(Error::Shallow(boundary)), Some(remote)) => self.fetch(&remote, &[extent], &[boundary])?,
-                (result, _) => return result,
+            match walk() {
+                Err(Error::Shallow(boundary))
+                    if self.fetching.commits
+                        && let Some(remote) = self.remote() =>
+                {
+                    self.fetch(&remote, &[extent], &[boundary])?;
+                }
+                result => return result,
             }
         }
         walk()
@@ -103,18 +107,7 @@ impl Repository {
         }
         command.args(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no"]);
         command.args(["--no-auto-gc", "--stdin"]).args(options).arg("--").arg(remote.to_os_str_lossy());
-        let mut git =
-            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(failed)?;
-        if let Some(mut input) = git.stdin.take() {
-            let wanted: String = objects.iter().map(|id| format!("{id}\n")).collect();
-            // If git has stopped reading, its own message says why.
-            let _ = input.write_all(wanted.as_bytes());
-        }
-        let output = git.wait_with_output().map_err(failed)?;
-        if output.status.success() {
-            Ok(())
-        } else {
-            Err(Error::Fetch(output.stderr.trim().to_str_lossy().into_owned()))
-        }
+        let wanted: String = objects.iter().map(|id| format!("{id}\n")).collect();
+        process::run(&mut command, &wanted).map_err(failed)?.map(drop).map_err(Error::Fetch)
     }
 }

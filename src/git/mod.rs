@@ -6,6 +6,7 @@ mod error;
 mod fetch;
 mod globs;
 mod packs;
+mod process;
 mod push;
 mod reader;
 mod renames;

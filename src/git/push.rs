@@ -1,14 +1,13 @@
 //! What the pre-push hook needs to know: where hooks live, and which commits a remote lacks.
 
 use std::ffi::OsStr;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
-use super::{Error, Repository, Result};
+use super::{Error, Repository, Result, process};
 use crate::model::ObjectId;
 
 type Parents = HashMap<ObjectId, Vec<ObjectId>>;
@@ -74,16 +73,9 @@ impl Repository {
         let run = || {
             let mut git = Command::new("git");
             git.env("GIT_DIR", std::path::absolute(self.shared.git_dir())?).env_remove("GIT_WORK_TREE");
-            git.current_dir(self.location()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-            let mut git = git.args(args).spawn()?;
-            // If git has stopped reading, its own message says why.
-            let _ = git.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
-            git.wait_with_output()
+            process::run(git.current_dir(self.location()).args(args), input)
         };
-        match run().map_err(|cause| Error::Git(cause.to_string()))? {
-            output if output.status.success() => Ok(output.stdout),
-            output => Err(Error::Git(output.stderr.trim().to_str_lossy().into_owned())),
-        }
+        run().map_err(|cause| Error::Git(cause.to_string()))?.map_err(Error::Git)
     }
 }
 

@@ -23,3 +23,10 @@ pub enum SkipReason {
     /// A version of it is over [`MAX_FILE_SIZE`].
     TooLarge,
 }
+
+impl Skipped {
+    /// A file of which the clone lacks a version.
+    pub fn missing(path: BString) -> Self {
+        Self { path, reason: SkipReason::Missing }
+    }
+}

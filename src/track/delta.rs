@@ -4,7 +4,7 @@ use bstr::{BString, ByteSlice};
 use foldhash::HashMap;
 
 use super::blocks::{Moved, inked_lines, letters, moved_within, rewrapped};
-use crate::model::{Block, Edit, ObjectId, Patch, Syntax, ink};
+use crate::model::{Block, Edit, FileChange, ObjectId, Patch, Syntax, ink};
 
 /// Names a diff, so that it is computed once however many commits and merges need it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,13 @@ pub struct DiffKey {
     pub syntax: Syntax,
     /// Whether the project has declared the commit to be mere formatting.
     pub is_reformatting: bool,
+}
+
+impl DiffKey {
+    /// The diff of a change that is not declared to be mere formatting.
+    pub fn of(change: &FileChange) -> Self {
+        Self { old: change.old, new: change.new, syntax: Syntax::of(&change.path), is_reformatting: false }
+    }
 }
 
 /// A diff of two text files, without the files.
