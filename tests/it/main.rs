@@ -18,6 +18,7 @@ mod release;
 mod repositories;
 mod review;
 mod scores;
+mod snapshots;
 mod support;
 mod tuned;
 mod undone_fixes;

@@ -3,34 +3,9 @@
 use crate::support::{HOT_FILE, HOT_LINE, Repo, Run, source};
 
 #[test]
-fn the_text_shows_the_source_the_fixes_and_the_next_step() {
+fn the_text_is_coloured_on_request() {
     let repo = Repo::with_hotspot();
     repo.branch("topic").touch_hotspot().commit("Add a prefix");
-    let id = |back: usize| repo.git(&["rev-parse", "--short=7", &format!("HEAD~{back}")]);
-    let expected = format!(
-        "\
-Hotspot: 4 fixes in these lines, the last 1 day before this branch
-  --> src/router.js:20
-   |
-   | - if (raw && stack.length) path = decode(path) + query + hash;
-20 | + if (raw && stack.length) path = prefix + decode(path) + query + hash;
-   |
-   = {} 2024-01-06 fix(router): keep the fragment
-   = {} 2024-01-05 fix(router): keep the query on redirect
-   = {} 2024-01-04 fix(router): guard against an empty stack
-   = {} 2024-01-03 fix(router): decode parameters once
-   = help: They came with tests in test/router.spec.js, which this change does not touch. \
-Check that those tests cover the new code.
-
-1 finding in 1 changed file, going by 6 commits up to {}, with 4 fixes.
-",
-        id(2),
-        id(3),
-        id(4),
-        id(5),
-        id(1)
-    );
-    assert_eq!(repo.run(&["review"]).ok(), expected);
     assert!(Run::of(repo.linespots().arg("review").env("CLICOLOR_FORCE", "1")).ok().contains("\x1b["));
 }
 

@@ -65,8 +65,6 @@ fn explain_gives_the_scores_of_scan_as_products_of_factors() {
         assert!((line["score"].as_f64().unwrap() / score - 1.0).abs() < 1e-12 && (product / score - 1.0).abs() < 1e-9);
     }
     assert_eq!(explanation["lines"][HOT_LINE - 1]["factors"][0]["signal"], "fix-share");
-    let text = repo.run(&["explain", HOT_FILE]).ok();
-    assert!(text.contains("Line 20, the highest, scores") && text.contains("fixes in the file"), "{text}");
 }
 
 #[test]

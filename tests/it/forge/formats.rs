@@ -19,26 +19,9 @@ fn sarif(world: &World, args: &[&str]) -> Value {
 }
 
 #[test]
-fn markdown_and_annotations_read_as_documented() {
+fn the_step_summary_is_the_markdown_format() {
     let world = World::new(GitHub, undoing(&[CART]));
-    let fix = world.repo.git(&["rev-parse", "main"]);
-    let (short, link) = (&fix[..7], format!("https://forge.example/acme/shop/commit/{fix}"));
-    let next_step = "No test file is linked to this fix. Check that the bug it fixed does not return.";
-    let (title, recency) = ("Undone fix: this change takes back a fix", "made less than a day before this branch");
-    let page = format!(
-        "## linespots\n\n1 finding in 1 changed file.\n\n### `src/cart.js`, line 20\n\n**{title}**, {recency}.\n\n\
-         - [`{short}`]({link}) 2024-01-03 `fix: guard against an empty list`\n\n{next_step}\n"
-    );
-    assert_eq!(review(&world, &["--format", "markdown"]).ok(), page);
-    assert_eq!(world.repo.read(".git/summary.md"), page);
-    assert_eq!(
-        review(&world, &["--format", "github"]).ok(),
-        format!(
-            "::warning file=src/cart.js,line=20,endLine=20,title=Undone fix%3A this change takes back a fix::\
-             {title}, {recency} (src/cart.js, line 20).%0A- {short} 2024-01-03 fix: guard against an empty list {link}\
-             %0A{next_step}\n1 finding in 1 changed file.\n"
-        )
-    );
+    assert_eq!(review(&world, &["--format", "markdown"]).ok(), world.repo.read(".git/summary.md"));
 }
 
 #[test]
@@ -62,9 +45,6 @@ fn sarif_and_code_quality_keep_their_fingerprints_when_lines_shift() {
     assert_eq!(results[0]["partialFingerprints"], before.0[0]["partialFingerprints"]);
     assert_eq!(entries[0]["fingerprint"], before.1[0]["fingerprint"]);
     assert_ne!(entries[0]["fingerprint"], entries[1]["fingerprint"]);
-    for text in [&results[0]["message"]["text"], &entries[0]["description"]].map(|text| text.as_str().unwrap()) {
-        assert!(text.contains("https://forge.example/acme/shop/-/commit/") && text.contains("Check that"), "{text}");
-    }
 }
 
 #[test]
