@@ -14,9 +14,9 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use linespots::analysis::{Lesson, Options, Scope, lessons};
-use linespots::git::{Fetching, Globs, Repository};
-use linespots::locate::{Accuracy, Method, WEIGHTS, read_reports};
+use linespots::git::{Fetching, Globs, Repository, Scope};
+use linespots::history::Options;
+use linespots::locate::{Accuracy, Lesson, Method, WEIGHTS, lessons, read_reports};
 
 const SIGNALS: usize = WEIGHTS.len();
 /// The penalty on the squared weights, which keeps signals that say much the same from cancelling each other.

@@ -5,25 +5,31 @@
 //! - **Window**: the newest commits of a history, in the order of `git rev-list`.
 //! - **Position**: a commit's index in its window; 0 is the newest.
 //! - **Fix**: a commit that repairs a bug, going by its message and its diff.
+//! - **Role**: what a file is for, or what a commit counts as: a fix, formatting or another change.
+//! - **Scope**: the files that are analysed.
 //! - **Edit**: some adjacent lines replaced by others. A **hunk** is edits with their context.
-//! - **Step**: one version of one file, with the versions that it came from.
-//! - **Replay**: following every line through the steps, parents first.
+//! - **Step**: one version of one file, with the versions that it came from. The **lineage** is the graph of steps.
+//! - **Replay**: following every line through the steps, parents first. **Literal** rules are the papers'.
+//!   **Lenient** ones see through formatting and moves.
 //! - **Mark**: the share of a past commit that a line carries.
+//! - **Coverage**: what a result was computed from, and which files could not be read.
 //! - **Change**: what is under review, from the merge base to the head.
+//! - **Heat**: how likely a hunk of a change is to need a fix.
 //! - **Finding**: a range of a change that deserves a second look, with the fixes that say so.
 //!
 //! Lines count from 0 in this library and from 1 in everything that it writes.
 
-pub mod analysis;
 pub mod cli;
 pub mod config;
 pub mod evaluate;
-pub mod findings;
 pub mod fixes;
 pub mod forge;
 pub mod git;
+pub mod history;
+pub mod lang;
 pub mod locate;
-pub mod model;
-pub mod report;
+pub mod output;
+pub mod review;
+pub mod scan;
 pub mod score;
-pub mod track;
+pub mod types;

@@ -1,13 +1,12 @@
 //! The samples to fit on: origins from all ages of each project in a folder.
 
+use crate::Args;
 use anyhow::{Context, Result, ensure};
-use linespots::analysis::{HORIZON, Options};
-use linespots::evaluate::{Chronicle, Random};
+use linespots::evaluate::{HORIZON, Random, SamplePool};
 use linespots::fixes::Detection;
 use linespots::git::{Fetching, Repository};
-use linespots::model::ObjectId;
-
-use crate::Args;
+use linespots::history::Options;
+use linespots::types::ObjectId;
 
 /// The least history before an origin. It is short, so that young projects are among the samples.
 const LEAST_PAST: usize = 100;
@@ -18,7 +17,7 @@ const FIX_PATTERN: &str = r"(?i)^[^\n]*\bfix(e[sd])?\b";
 pub struct Sample<'a> {
     pub project: &'a str,
     pub repo: &'a Repository,
-    pub chronicle: &'a Chronicle,
+    pub pool: &'a SamplePool,
     pub origin: ObjectId,
     pub options: Options,
 }
@@ -35,12 +34,12 @@ pub fn read<T>(args: &Args, mut read: impl FnMut(&Sample) -> Result<T>) -> Resul
     for folder in folders {
         let project = &folder.file_name().unwrap_or_default().to_string_lossy();
         let repo = &Repository::discover(&folder.canonicalize()?, Fetching { commits: false, files: false })?;
-        let chronicle = &Chronicle::new(repo.window(repo.resolve("HEAD")?, usize::MAX)?);
-        let origins = chronicle.origins(args.samples, LEAST_PAST, HORIZON, &mut Random::new(args.seed));
-        eprintln!("{project}: {} origins in {} commits", origins.len(), chronicle.commits());
+        let pool = &SamplePool::new(repo.window(repo.resolve("HEAD")?, usize::MAX)?);
+        let origins = pool.origins(args.samples, LEAST_PAST, HORIZON, &mut Random::new(args.seed));
+        eprintln!("{project}: {} origins in {} commits", origins.len(), pool.commits());
         for (origin, detection) in origins.into_iter().zip(detections.iter().cycle()) {
             let options = Options { detection: detection.clone(), skip_missing: true, ..Options::default() };
-            let sample = Sample { project, repo, chronicle, origin, options };
+            let sample = Sample { project, repo, pool, origin, options };
             found.push(read(&sample).with_context(|| format!("in {project} at {origin}"))?);
         }
     }

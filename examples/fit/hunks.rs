@@ -1,14 +1,15 @@
 //! Fitting the model of hotspots: which hunks of past changes did later fixes blame?
 
+use crate::Args;
+use crate::corpus;
+use crate::logistic::Logistic;
+use crate::logistic::Row;
 use anyhow::{Result, ensure};
-use linespots::analysis::{self, Change, HORIZON, Head, Options, Review};
-use linespots::evaluate::{FlagSummary, Flags, PastChange, PastHunk, Random};
-use linespots::findings::{Finding, Kind, Snippet, Touch};
+use linespots::evaluate::{FlagSummary, Flags, HORIZON, PastChange, PastHunk, Random};
+use linespots::history::Options;
+use linespots::review::{Change, Finding, FindingKind, Head, Review, Snippet, Touch};
 use linespots::score::{Heat, HeatModel, HeatSignal};
 use rayon::prelude::*;
-
-use crate::logistic::{Logistic, Row};
-use crate::{Args, corpus};
 
 const N: usize = HeatSignal::ALL.len();
 /// The share of changes that are to have a finding of either kind.
@@ -51,13 +52,13 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn read(sample: &corpus::Sample) -> Result<Sample> {
-    let future = analysis::future(sample.repo, sample.chronicle, sample.origin, 2 * HORIZON, &sample.options)?;
-    let changes = analysis::past_changes(sample.repo, &future, HORIZON, HORIZON, &sample.options)?;
+    let future = linespots::evaluate::future(sample.repo, sample.pool, sample.origin, 2 * HORIZON, &sample.options)?;
+    let changes = linespots::evaluate::past_changes(sample.repo, &future, HORIZON, HORIZON, &sample.options)?;
     // The bar is for default settings, whatever tells the later fixes.
     let options = Options { skip_missing: true, ..Options::default() };
     let review = |past: &PastChange| {
         let change = Change { base: past.base, head: Head::Commit(past.head), trusts_only_base: false };
-        analysis::review(sample.repo, &change, &options, FINDINGS_SHOWN)
+        linespots::review::review(sample.repo, &change, &options, FINDINGS_SHOWN)
     };
     let reviews = changes.par_iter().map(review).collect::<Result<_, _>>()?;
     Ok(Sample { project: sample.project.to_owned(), changes, reviews })
@@ -109,8 +110,8 @@ impl Sample {
 /// What a review would show under another model. Only the findings' kinds and places are filled in.
 fn findings(review: &Review, model: &HeatModel) -> Vec<Finding> {
     let heated = review.hunks.iter().filter_map(|hunk| Some((hunk, hunk.heat.filter(|heat| model.is_hot(heat))?)));
-    let hotspot = |(hunk, heat): (&analysis::ScoredHunk, _)| Finding {
-        kind: Kind::Hotspot,
+    let hotspot = |(hunk, heat): (&linespots::review::ScoredHunk, _)| Finding {
+        kind: FindingKind::Hotspot,
         path: hunk.path.clone(),
         old_path: None,
         touch: Touch::Writes,
@@ -125,6 +126,6 @@ fn findings(review: &Review, model: &HeatModel) -> Vec<Finding> {
     };
     let mut hotspots: Vec<_> = heated.map(hotspot).collect();
     hotspots.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let undone = review.findings.iter().filter(|finding| finding.kind == Kind::UndoneFix).cloned();
+    let undone = review.findings.iter().filter(|finding| finding.kind == FindingKind::UndoneFix).cloned();
     undone.chain(hotspots).take(FINDINGS_SHOWN).collect()
 }

@@ -1,14 +1,16 @@
 //! Fitting the tuned model: which lines of an origin did the next commits' fixes blame?
 
+use crate::Args;
+use crate::corpus;
+use crate::logistic::Logistic;
+use crate::logistic::Row;
 use anyhow::{Result, ensure};
-use linespots::analysis::{self, HORIZON, Options, ScannedLine, Scope};
-use linespots::evaluate::{MODELS, Measures, Metric, Random, Ranking, Summary, Trial};
-use linespots::model::Role;
-use linespots::score::Model;
+use linespots::evaluate::{HORIZON, MODELS, Measures, Metric, Random, Ranking, ScannedLine, Summary, Trial};
+use linespots::git::Scope;
+use linespots::history::Options;
+use linespots::lang::Role;
 use linespots::score::tuned::{Signal, Signals, TERMS};
-
-use crate::logistic::{Logistic, Row};
-use crate::{Args, corpus};
+use linespots::types::Model;
 
 const N: usize = Signal::ALL.len();
 /// Only a history of a few fixes tells this signal's weight, and the samples have none. So it is kept as it is.
@@ -81,8 +83,8 @@ fn print_means(trials: &[Trial], random: &mut Random) {
 fn read(sample: &corpus::Sample, random: &mut Random) -> Result<Option<Sample>> {
     let corpus::Sample { repo, origin, .. } = *sample;
     let options = Options { scope: Scope { all_files: true, ..Scope::default() }, ..sample.options.clone() };
-    let scan = analysis::scan(repo, origin, &[], &options)?;
-    let faults = scan.faults(&analysis::future(repo, sample.chronicle, origin, HORIZON, &options)?, HORIZON);
+    let scan = linespots::scan::scan(repo, origin, &[], &options)?;
+    let faults = scan.faults(&linespots::evaluate::future(repo, sample.pool, origin, HORIZON, &options)?, HORIZON);
     let mut signals = repo.map_blobs(
         &scan.files,
         |it| it.file.blob,
@@ -110,7 +112,8 @@ fn read(sample: &corpus::Sample, random: &mut Random) -> Result<Option<Sample>> 
     let faults = weighted.map(|(weight, it)| (weight / source_faults.len() as f64, draw(it.clone(), FAULT_LINES)));
     let faults = faults.collect();
 
-    let bugspots = analysis::scan(repo, origin, &[], &Options { model: Model::Bugspots, ..sample.options.clone() })?;
+    let bugspots =
+        linespots::scan::scan(repo, origin, &[], &Options { model: Model::Bugspots, ..sample.options.clone() })?;
     let bugspots_of = |file: usize| bugspots.file(&scan.files[file].file.path).map_or(&[][..], |it| &it.scores);
     let baselines = [&bugspots_of as &dyn Fn(_) -> _, &|file: usize| &scan.files[file].linespots[..]].map(|scores| {
         let ranking = Ranking::new((0..roles.len()).filter(|&it| is_source(it)).flat_map(scores).copied(), source_len);

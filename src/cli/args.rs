@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::failure::usage;
 use crate::config::{Config, Pattern};
-use crate::score::Model;
+use crate::types::Model;
 
 /// Tells a change's author and reviewers which of its lines have needed fixing before.
 #[derive(Debug, Parser)]

@@ -8,8 +8,8 @@ use url::Url;
 
 use super::context::is_set;
 use crate::forge::{Access, Service, Target};
-use crate::model::ObjectId;
-use crate::report::Links;
+use crate::output::Links;
+use crate::types::ObjectId;
 
 /// A job on GitHub Actions or GitLab CI.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ pub struct Ci {
 
 /// The change that a job is about.
 #[derive(Debug)]
-pub struct Change {
+pub struct JobChange {
     pub base: Base,
     /// Never the forge's test merge, whose line numbers are not the request's.
     pub head: ObjectId,
@@ -62,7 +62,7 @@ impl Ci {
     }
 
     /// The change to review; `None` if the job does not say.
-    pub fn change(self) -> Result<Option<Change>, Error> {
+    pub fn change(self) -> Result<Option<JobChange>, Error> {
         match self.service {
             Service::GitHub => github_change(&event()?),
             Service::GitLab => Ok(gitlab_change()),
@@ -152,11 +152,11 @@ impl Ci {
     }
 }
 
-fn github_change(event: &Value) -> Result<Option<Change>, Error> {
+fn github_change(event: &Value) -> Result<Option<JobChange>, Error> {
     let id = |pointer: &'static str| event.pointer(pointer).and_then(Value::as_str).and_then(commit);
     let pair = |base, head| {
         let (base, head) = (id(base).ok_or(Error::Event(base))?, id(head).ok_or(Error::Event(head))?);
-        Ok(Some(Change { base: Base::Commit(base), head }))
+        Ok(Some(JobChange { base: Base::Commit(base), head }))
     };
     if event["pull_request"].is_object() {
         return pair("/pull_request/base/sha", "/pull_request/head/sha");
@@ -176,10 +176,10 @@ fn github_change(event: &Value) -> Result<Option<Change>, Error> {
         (Some(before), None) => Base::Commit(before),
         (None, None) => return Ok(None),
     };
-    Ok(Some(Change { base, head }))
+    Ok(Some(JobChange { base, head }))
 }
 
-fn gitlab_change() -> Option<Change> {
+fn gitlab_change() -> Option<JobChange> {
     // Merged-result and merge-train pipelines run on a test merge; only they name the source branch's commit.
     let head = commit_in("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").or(commit_in("CI_COMMIT_SHA"))?;
     let default_branch = variable("CI_DEFAULT_BRANCH");
@@ -194,7 +194,7 @@ fn gitlab_change() -> Option<Change> {
         // Nothing tells a force push from another, so a branch is reviewed as a whole.
         default_branch.map(Base::Branch).or(before)?
     };
-    Some(Change { base, head })
+    Some(JobChange { base, head })
 }
 
 /// The pull request in `refs/heads/gh-readonly-queue/main/pr-7-BASE`.

@@ -10,11 +10,11 @@ use super::args::Global;
 use super::ci::Ci;
 use super::failure::usage;
 use super::{output, progress};
-use crate::analysis::{Options, Scope};
 use crate::config::{self, Config};
-use crate::git::{Fetching, Globs, Repository};
-use crate::model::ObjectId;
-use crate::report::Links;
+use crate::git::{Fetching, Globs, Repository, Scope};
+use crate::history::Options;
+use crate::output::Links;
+use crate::types::ObjectId;
 
 pub struct Context {
     pub repo: Repository,

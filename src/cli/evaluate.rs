@@ -7,11 +7,12 @@ use std::time::Instant;
 use anyhow::{Context as _, Result};
 
 use super::args::{Format, Global};
-use super::context::{self, Context};
+use super::context::Context;
 use super::failure::usage;
-use super::{Exit, evaluate_reports, output, review};
-use crate::analysis::{self, Evaluation, Plan, Sample};
-use crate::report::{curves, evaluation, text, wording};
+use super::{Exit, context, evaluate_reports, output, review};
+use crate::evaluate::format::{data, svg, text};
+use crate::evaluate::{BacktestPlan, Evaluation, Sample};
+use crate::output::wording;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -73,16 +74,16 @@ pub fn run(global: Global, args: &Args) -> Result<Exit> {
     }
     let result = Evaluation::new(samples, args.seed);
     output::print(format, |out| match format {
-        Format::Json => evaluation::json(&result, out),
-        Format::Csv => evaluation::csv(&result, out),
-        Format::Svg => curves::svg(&result, out),
-        _ => text::evaluation(&result, out),
+        Format::Json => data::json(&result, out),
+        Format::Csv => data::csv(&result, out),
+        Format::Svg => svg::write(&result, out),
+        _ => text::write(&result, out),
     })?;
     if format != Format::Text {
-        result.samples.iter().flat_map(|sample| wording::skipped(&sample.basis)).for_each(output::note);
+        result.samples.iter().flat_map(|sample| wording::skipped(&sample.coverage)).for_each(output::note);
     }
     if format == Format::Csv {
-        evaluation::verdicts(&result).iter().for_each(output::note);
+        data::verdicts(&result).iter().for_each(output::note);
     }
     Ok(Exit::Analysed)
 }
@@ -98,7 +99,7 @@ fn backtest(context: &Context, name: &str, args: &Args, format: Format) -> Resul
             origins.push(origin);
         }
     }
-    let plan = Plan {
+    let plan = BacktestPlan {
         rev,
         origins,
         samples: args.samples.get(),
@@ -109,5 +110,11 @@ fn backtest(context: &Context, name: &str, args: &Args, format: Format) -> Resul
     };
     let start = Instant::now();
     let clock = || start.elapsed();
-    Ok(analysis::evaluate(&context.repo, name, &plan, &context::options(&config), args.runtime.then_some(&clock))?)
+    Ok(crate::evaluate::evaluate(
+        &context.repo,
+        name,
+        &plan,
+        &context::options(&config),
+        args.runtime.then_some(&clock),
+    )?)
 }

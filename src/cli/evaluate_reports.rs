@@ -8,8 +8,7 @@ use super::args::Format;
 use super::context::Context;
 use super::locate::{tracker_reports, vector_file};
 use super::{Exit, output};
-use crate::analysis;
-use crate::report::locate::comparison;
+use crate::locate::format::comparison;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "tracker", conflicts_with_all = ["repositories", "origin", "samples", "future", "changes", "seed", "runtime"])]
@@ -32,11 +31,11 @@ pub fn run(context: &Context, rev: &str, args: &Args) -> Result<Exit> {
     let vectors = args.vectors.as_deref().map(vector_file).transpose()?;
     let (rev, options) = context.at(rev)?;
     let newest = if args.newest == 0 { usize::MAX } else { args.newest };
-    let result = analysis::compare_methods(&context.repo, rev, (&reports, newest), vectors, &options)?;
+    let result = crate::locate::compare_methods(&context.repo, rev, (&reports, newest), vectors, &options)?;
     output::print(format, |out| match format {
         Format::Json => comparison::json(&result, out),
         _ => comparison::text(&result, out),
     })?;
-    output::caveats(format, &result.basis);
+    output::caveats(format, &result.coverage);
     Ok(Exit::Analysed)
 }

@@ -9,9 +9,8 @@ use super::args::Format;
 use super::context::Context;
 use super::failure::usage;
 use super::{Exit, output};
-use crate::analysis;
-use crate::model::Lines;
-use crate::report::{json, text};
+use crate::scan::format::{explanation, json};
+use crate::types::Lines;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -34,12 +33,12 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let (rev, options) = context.at(&args.rev)?;
     let (path, lines) = split_target(args.target.as_encoded_bytes())?;
     let path = context.repository_path(&path.to_path_lossy())?;
-    let explanation = analysis::explain(&context.repo, rev, &path, lines, &options)?;
+    let explanation = crate::scan::explain(&context.repo, rev, &path, lines, &options)?;
     output::print(format, |out| match format {
         Format::Json => json::explanation(&explanation, out),
-        _ => text::explanation(&explanation, out),
+        _ => explanation::write(&explanation, out),
     })?;
-    output::caveats(format, &explanation.basis);
+    output::caveats(format, &explanation.coverage);
     Ok(Exit::Analysed)
 }
 

@@ -1,7 +1,11 @@
 //! Telling the user what went wrong, and what to do next.
 
 use super::{Exit, ci, output};
-use crate::{analysis, forge, git};
+use crate::evaluate;
+use crate::forge;
+use crate::git;
+use crate::locate;
+use crate::scan;
 
 /// Wrong usage or configuration.
 #[derive(Debug, thiserror::Error)]
@@ -31,14 +35,26 @@ pub fn diagnose(error: &anyhow::Error) -> (Exit, Option<&'static str>) {
     if let Some(error) = error.downcast_ref() {
         return (Exit::Usage, Some(ci_help(error)));
     }
-    match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(analysis::Error::Git(error)), _) | (_, Some(error)) => diagnose_git(error),
-        (Some(analysis::Error::NoSuchPath(_)), _) => {
-            (Exit::Usage, Some("check the spelling; only committed files have scores"))
-        }
-        (Some(_), _) => (Exit::Usage, None),
-        _ if error.is::<Usage>() => (Exit::Usage, None),
-        _ => (Exit::Failed, None),
+    if let Some(error) = git_error(error) {
+        return diagnose_git(error);
+    }
+    if let Some(scan::Error::NoSuchPath(_)) = error.downcast_ref() {
+        return (Exit::Usage, Some("check the spelling; only committed files have scores"));
+    }
+    let is_usage = error.is::<Usage>()
+        || error.is::<scan::Error>()
+        || error.is::<locate::Error>()
+        || error.is::<evaluate::Error>();
+    (if is_usage { Exit::Usage } else { Exit::Failed }, None)
+}
+
+/// The failure to read the repository, whichever command met it.
+fn git_error(error: &anyhow::Error) -> Option<&git::Error> {
+    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(scan::Error::Git(error)), ..)
+        | (_, Some(locate::Error::Git(error)), _)
+        | (.., Some(evaluate::Error::Git(error) | evaluate::Error::Scan(scan::Error::Git(error)))) => Some(error),
+        _ => error.downcast_ref(),
     }
 }
 

@@ -1,12 +1,12 @@
 //! `linespots fixes`.
 
-use anyhow::Result;
-
 use super::args::Format;
 use super::context::Context;
 use super::{Exit, output};
-use crate::analysis;
-use crate::report::{json, text, wording};
+use crate::fixes::{self, Listing};
+use crate::output::wording;
+use crate::types::Coverage;
+use anyhow::Result;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -24,12 +24,15 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let format = context.global.format(&[Format::Text, Format::Json])?;
     let (rev, options) = context.at(&args.rev)?;
-    let (basis, commits) = analysis::fixes(&context.repo, rev, &options)?;
+    let window = context.repo.window(rev, options.model_depth())?;
+    let Listing { commits, skipped } = fixes::list(&context.repo, &window, &options.detection, &options.scope)?;
+    let (fixes, skipped) = (commits.iter().filter(|commit| commit.is_fix).count(), options.tolerate(skipped)?);
+    let coverage = Coverage { rev, model: options.model, commits: commits.len(), fixes, skipped };
     if format == Format::Json {
-        output::print(format, |out| json::fixes(&basis, &commits, out))?;
-        wording::skipped(&basis).iter().for_each(output::note);
+        output::print(format, |out| fixes::format::json(&coverage, &commits, out))?;
+        wording::skipped(&coverage).iter().for_each(output::note);
     } else {
-        output::print(format, |out| text::fixes(&basis, &commits, out))?;
+        output::print(format, |out| fixes::format::text(&coverage, &commits, out))?;
     }
     Ok(Exit::Analysed)
 }

@@ -19,11 +19,11 @@ Examples:
   linespots generate schema > linespots.schema.json")]
 pub struct Args {
     #[command(subcommand)]
-    file: File,
+    file: Generated,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum File {
+enum Generated {
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -38,9 +38,11 @@ enum File {
 pub fn run(args: &Args) -> Result<Exit> {
     let mut content = Vec::new();
     match args.file {
-        File::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "linespots", &mut content),
-        File::Man => man_page(&mut content)?,
-        File::Schema => content = Config::schema().into_bytes(),
+        Generated::Completions { shell } => {
+            clap_complete::generate(shell, &mut Cli::command(), "linespots", &mut content)
+        }
+        Generated::Man => man_page(&mut content)?,
+        Generated::Schema => content = Config::schema().into_bytes(),
     }
     output::print(Default::default(), |out| out.write_all(&content))?;
     Ok(Exit::Analysed)

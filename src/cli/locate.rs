@@ -12,11 +12,10 @@ use super::ci::Ci;
 use super::context::Context;
 use super::failure::usage;
 use super::{Exit, output, post};
-use crate::analysis::{self, Search, VectorFile};
 use crate::forge::{self, Access, Mode, Plan, Target};
-use crate::locate::{DEFAULT_ALPHA, Encoding, FixedReport, Method, read_reports};
-use crate::model::is_binary;
-use crate::report::locate as report;
+use crate::locate::format as report;
+use crate::locate::{DEFAULT_ALPHA, Encoding, FixedReport, Method, Search, VectorFile, read_reports};
+use crate::types::is_binary;
 
 const DEFAULT_TOP: usize = 10;
 const TOP_IN_COMMENT: usize = 5;
@@ -76,7 +75,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if !args.method.uses_vectors() && (args.alpha.is_some() || args.vectors.is_some()) {
         return Err(usage("--alpha and --vectors need --method embedding or --method bulner"));
     }
-    let posting = (args.post || args.dry_run).then(|| Posting::new(args.dry_run)).transpose()?;
+    let posting = (args.post || args.dry_run).then(|| IssuePosting::new(args.dry_run)).transpose()?;
     let text = report_text(args, posting.is_some())?;
     let reports = args.reports.as_deref().map(tracker_reports).transpose()?.unwrap_or_default();
     let search = Search {
@@ -93,7 +92,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         vectors: args.vectors.as_deref().map(vector_file).transpose()?,
     };
     let (rev, options) = context.at(&args.rev)?;
-    let located = analysis::locate(&context.repo, rev, search, &options)?;
+    let located = crate::locate::locate(&context.repo, rev, search, &options)?;
     let links = context.links();
     output::print(format, |out| match format {
         Format::Json => report::json(&located, links.as_ref(), out),
@@ -103,7 +102,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if format == Format::Json && located.files.is_empty() {
         output::note(report::summary(&located));
     }
-    output::caveats(format, &located.basis);
+    output::caveats(format, &located.coverage);
     if let Some(posting) = posting {
         // With nothing to say, there is no comment.
         let comment = (!located.files.is_empty()).then(|| report::markdown(&located, links.as_ref()));
@@ -113,13 +112,13 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 /// Where and how the result is to be posted.
-struct Posting {
+struct IssuePosting {
     issue: Target,
     access: Access,
     mode: Mode,
 }
 
-impl Posting {
+impl IssuePosting {
     /// Reads the job's settings, so that a wrong one shows before the analysis.
     fn new(is_dry_run: bool) -> Result<Self> {
         let Some((ci, (issue, _))) = job_issue()? else {

@@ -7,8 +7,8 @@ use anyhow::Context;
 
 use super::args::Format;
 use super::progress;
-use crate::analysis::Basis;
-use crate::report::{escape, wording};
+use crate::output::{escape, wording};
+use crate::types::Coverage;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -44,11 +44,11 @@ pub fn note(message: impl std::fmt::Display) {
 }
 
 /// Says what a result lacks, where its format does not.
-pub fn caveats(format: Format, basis: &Basis) {
+pub fn caveats(format: Format, coverage: &Coverage) {
     if format != Format::Text {
-        wording::skipped(basis).iter().for_each(note);
+        wording::skipped(coverage).iter().for_each(note);
     }
-    if basis.fixes == 0 {
-        note(wording::no_fixes(basis));
+    if coverage.fixes == 0 {
+        note(wording::no_fixes(coverage));
     }
 }

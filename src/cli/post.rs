@@ -9,10 +9,11 @@ use super::args::Format;
 use super::ci::{Ci, Request};
 use super::failure::usage;
 use super::output;
-use crate::analysis::Review;
-use crate::findings::Kind;
-use crate::forge::{self, Access, Change, Delivery, Mode, Plan, Policy, Service, Side, Status};
-use crate::report::{Links, escape, github, markdown, wording};
+use crate::forge::{self, Access, CommentWrite, Delivery, Mode, Plan, Policy, Service, Side, Status};
+use crate::output::wording::count;
+use crate::output::{Links, escape};
+use crate::review::format::{github, markdown};
+use crate::review::{FindingKind, Review};
 
 pub const DEFAULT_TIMEOUT_SECONDS: u64 = 180;
 
@@ -62,7 +63,13 @@ impl Options {
 
 impl Posting<'_> {
     /// Posts a review that was printed in `format`, and gives the indices of its dismissed findings.
-    pub fn run(&self, review: &Review, links: Option<&Links>, fail_on: &[Kind], format: Format) -> Result<Vec<usize>> {
+    pub fn run(
+        &self,
+        review: &Review,
+        links: Option<&Links>,
+        fail_on: &[FindingKind],
+        format: Format,
+    ) -> Result<Vec<usize>> {
         let annotate = |dismissed: &[usize]| self.annotate(review, dismissed, links, format);
         let fall_back = |reason: &str, dismissed: Vec<usize>| {
             output::note(format_args!("note: not commenting: {reason}"));
@@ -81,7 +88,7 @@ impl Posting<'_> {
             Err(error) => return annotate(&[]).and(Err(error).context("cannot post the review")),
         };
         if !plan.dismissed.is_empty() {
-            let dismissed = wording::count(plan.dismissed.len(), "finding is", "findings are");
+            let dismissed = count(plan.dismissed.len(), "finding is", "findings are");
             output::note(format_args!("note: {dismissed} dismissed by a resolved thread"));
         }
         match status {
@@ -101,7 +108,7 @@ impl Posting<'_> {
                 }
                 output::note(match plan.threads.len() + plan.changes.len() {
                     0 => "note: the comments are up to date".to_owned(),
-                    changes => format!("note: made {} to the comments", wording::count(changes, "change", "changes")),
+                    changes => format!("note: made {} to the comments", count(changes, "change", "changes")),
                 });
                 Ok(plan.dismissed)
             }
@@ -131,9 +138,9 @@ pub fn describe(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
         (format!("comment on {}, {side} {}", anchor.path, anchor.last), body.as_str())
     });
     let changes = plan.changes.iter().map(|change| match change {
-        Change::Create { body } => ("add a comment".to_owned(), body.as_str()),
-        Change::Edit { address, body } => (format!("edit {address}"), body.as_str()),
-        Change::Delete { address } => (format!("delete {address}"), ""),
+        CommentWrite::Create { body } => ("add a comment".to_owned(), body.as_str()),
+        CommentWrite::Edit { address, body } => (format!("edit {address}"), body.as_str()),
+        CommentWrite::Delete { address } => (format!("delete {address}"), ""),
     });
     for (action, body) in threads.chain(changes) {
         writeln!(out, "\nWould {}", escape::plain(action.as_bytes()))?;

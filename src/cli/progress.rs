@@ -1,41 +1,49 @@
 //! Showing on standard error that long work is going on.
 
 use std::io::{IsTerminal, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::model::Progress;
+use indicatif::ProgressBar;
 
-const CLEAR_LINE: &str = "\r\x1b[K";
+use crate::types::Progress;
 
-/// What is being watched, and whether a line about it is on the terminal.
-static WATCHED: Mutex<(Option<Arc<Progress>>, bool)> = Mutex::new((None, false));
+/// Most runs end sooner, and show nothing.
+const SILENCE: Duration = Duration::from_secs(1);
+const TERMINAL_PERIOD: Duration = Duration::from_millis(100);
+/// Often enough to show that a CI job is alive, without filling its log.
+const LOG_PERIOD: Duration = Duration::from_secs(15);
+
+/// What is being watched, and its spinner once that is on the terminal.
+static WATCHED: Mutex<Option<(Arc<Progress>, Option<ProgressBar>)>> = Mutex::new(None);
 
 /// Shows progress until [`stop`]: after a second on a terminal, and now and then in a log.
 pub fn watch(progress: Arc<Progress>) {
-    static WATCHER: std::sync::Once = std::sync::Once::new();
-    WATCHED.lock().unwrap_or_else(PoisonError::into_inner).0 = Some(progress);
-    WATCHER.call_once(|| drop(std::thread::Builder::new().spawn(show)));
+    static WATCHER: LazyLock<()> = LazyLock::new(|| drop(std::thread::Builder::new().spawn(show)));
+    stop();
+    *WATCHED.lock().unwrap_or_else(PoisonError::into_inner) = Some((progress, None));
+    LazyLock::force(&WATCHER);
 }
 
 fn show() {
     let is_terminal = std::io::stderr().is_terminal();
-    std::thread::sleep(Duration::from_secs(1));
+    std::thread::sleep(SILENCE);
     loop {
-        std::thread::sleep(Duration::from_millis(if is_terminal { 100 } else { 15_000 }));
-        let (progress, is_shown) = &mut *WATCHED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((done, task)) = progress.as_deref().map(Progress::state).filter(|(_, task)| !task.is_empty()) {
-            let (start, end) = if is_terminal { (CLEAR_LINE, "") } else { ("", "\n") };
-            let _ = write!(std::io::stderr(), "{start}linespots: {done} {task}{end}");
-            *is_shown = is_terminal;
+        std::thread::sleep(if is_terminal { TERMINAL_PERIOD } else { LOG_PERIOD });
+        let Some((progress, spinner)) = &mut *WATCHED.lock().unwrap_or_else(PoisonError::into_inner) else { continue };
+        match progress.state() {
+            (_, "") => {}
+            (done, task) if is_terminal => {
+                spinner.get_or_insert_with(ProgressBar::new_spinner).set_message(format!("{done} {task}"));
+            }
+            (done, task) => drop(writeln!(std::io::stderr(), "linespots: {done} {task}")),
         }
     }
 }
 
 /// Stops showing progress, and clears its line.
 pub fn stop() {
-    let (_, was_shown) = std::mem::take(&mut *WATCHED.lock().unwrap_or_else(PoisonError::into_inner));
-    if was_shown {
-        let _ = write!(std::io::stderr(), "{CLEAR_LINE}");
+    if let Some((_, Some(spinner))) = WATCHED.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        spinner.finish_and_clear();
     }
 }

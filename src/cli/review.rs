@@ -10,11 +10,11 @@ use super::ci::{Base, Ci};
 use super::context::{Context, options};
 use super::failure::usage;
 use super::{Exit, output, post};
-use crate::analysis::{self, Change, Head, Review};
 use crate::config::{Config, FailOn};
-use crate::findings::Kind;
 use crate::git::Uncommitted;
-use crate::report::{Links, github, gitlab, json, markdown, sarif, text};
+use crate::output::Links;
+use crate::review::format::{github, gitlab, json, markdown, sarif, text};
+use crate::review::{Change, FindingKind, Head, Review};
 
 const FORMATS: [Format; 6] =
     [Format::Text, Format::Json, Format::Markdown, Format::Github, Format::Gitlab, Format::Sarif];
@@ -72,21 +72,21 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 
     let links = context.links();
     output::print(format, |out| match format {
-        Format::Json => json::review(&review, links.as_ref(), out),
+        Format::Json => json::write(&review, links.as_ref(), out),
         Format::Markdown => markdown::write(&review, links.as_ref(), out),
         Format::Github => github::write(&review, links.as_ref(), out),
         Format::Gitlab => gitlab::write(&review, links.as_ref(), out),
         Format::Sarif => sarif::write(&review, links.as_ref(), out),
-        _ => text::review(&review, links.as_ref(), out),
+        _ => text::write(&review, links.as_ref(), out),
     })?;
     if matches!(format, Format::Json | Format::Gitlab | Format::Sarif) {
-        output::caveats(format, &review.basis);
+        output::caveats(format, &review.coverage);
     }
     if change.base == head && args.base.is_none() && review.head.is_some() && !context.in_ci {
         output::note("help: try `--base HEAD~1` for the last commit, or `--worktree` for uncommitted changes");
     }
 
-    let mut fail_on = Kind::value_variants().to_vec();
+    let mut fail_on = FindingKind::value_variants().to_vec();
     fail_on.retain(|&kind| config.fail_on.0.iter().any(|it| it.covers(kind)));
     // One channel's failure must not keep the findings from the others.
     let saved = args.json_report.as_deref().map_or(Ok(()), |path| save_json(&review, links.as_ref(), path));
@@ -100,13 +100,13 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 
 fn save_json(review: &Review, links: Option<&Links>, path: &Path) -> Result<()> {
     let mut report = Vec::new();
-    json::review(review, links, &mut report)?;
+    json::write(review, links, &mut report)?;
     std::fs::write(path, report).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Reviews a change under some settings.
 pub fn analyse(context: &Context, change: &Change, config: &Config) -> Result<Review> {
-    Ok(analysis::review(&context.repo, change, &options(config), limit(config))?)
+    Ok(crate::review::review(&context.repo, change, &options(config), limit(config))?)
 }
 
 /// How many findings to give in full.

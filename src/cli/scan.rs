@@ -7,9 +7,8 @@ use anyhow::Result;
 use super::args::Format;
 use super::context::Context;
 use super::{Exit, output};
-use crate::analysis;
-use crate::report::{csv, html, json, text};
-use crate::score::Model;
+use crate::scan::format::{csv, html, json, text};
+use crate::types::Model;
 
 const DEFAULT_TOP: usize = 20;
 const DEFAULT_TOP_OF_PAGE: usize = 200;
@@ -48,7 +47,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let format = context.global.format(&[Format::Text, Format::Json, Format::Csv, Format::Html])?;
     let (rev, options) = context.at(&args.rev)?;
     let paths = args.paths.iter().map(|path| context.repository_path(path)).collect::<Result<Vec<_>>>()?;
-    let scan = analysis::scan(&context.repo, rev, &paths, &options)?;
+    let scan = crate::scan::scan(&context.repo, rev, &paths, &options)?;
     let top = match (args.top, format) {
         (Some(0), _) | (None, Format::Csv) => usize::MAX,
         (Some(top), _) => top,
@@ -59,9 +58,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         // The page always ranks files. Bugspots scores all lines of a file alike, so its ranges would say no more.
         let has_ranges = args.by == Unit::Range && options.model != Model::Bugspots;
         let ranges = if has_ranges { scan.ranked_ranges(top) } else { Vec::new() };
-        let map = analysis::heat_map(&context.repo, &scan, ranges, html::PAGE_BYTES, &options)?;
+        let map = crate::scan::heat_map(&context.repo, &scan, ranges, html::PAGE_BYTES, &options)?;
         output::print(format, |out| html::page(&map, context.links().as_ref(), out))?;
-        output::caveats(format, &map.basis);
+        output::caveats(format, &map.coverage);
         return Ok(Exit::Analysed);
     }
     let files = || scan.ranked_files().into_iter().take(top).collect::<Vec<_>>();
@@ -73,6 +72,6 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         (_, Unit::Range) => text::ranges(&scan, &scan.ranked_ranges(top), out),
         (_, Unit::File) => text::files(&scan, &files(), out),
     })?;
-    output::caveats(format, &scan.basis);
+    output::caveats(format, &scan.coverage);
     Ok(Exit::Analysed)
 }

@@ -10,9 +10,9 @@ pub use parse::Error;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::findings::Kind;
 use crate::fixes::{Corrections, Detection};
-use crate::score::Model;
+use crate::review::FindingKind;
+use crate::types::Model;
 
 /// The names that the file may have, at the root of a repository.
 pub const FILE_NAMES: [&str; 2] = [".linespots.yml", ".linespots.yaml"];
@@ -73,8 +73,11 @@ pub enum FailOn {
 
 impl FailOn {
     /// Whether a finding of this kind fails.
-    pub fn covers(self, kind: Kind) -> bool {
-        matches!((self, kind), (Self::Any, _) | (Self::UndoneFix, Kind::UndoneFix) | (Self::Hotspot, Kind::Hotspot))
+    pub fn covers(self, kind: FindingKind) -> bool {
+        matches!(
+            (self, kind),
+            (Self::Any, _) | (Self::UndoneFix, FindingKind::UndoneFix) | (Self::Hotspot, FindingKind::Hotspot)
+        )
     }
 }
 

@@ -1,8 +1,8 @@
 //! The product's own question: were the hunks that reviews would have flagged fixed more often than others?
 
 use super::bootstrap::{DRAWS, weights};
-use super::{Estimate, PastChange, PastHunk, Random, Verdict};
-use crate::findings::{Finding, Kind};
+use super::{Conclusion, Estimate, PastChange, PastHunk, Random};
+use crate::review::{Finding, FindingKind};
 
 /// Hunks are of the same size if their counts of added lines have as many binary digits, up to this many.
 const SIZES: usize = 8;
@@ -36,7 +36,7 @@ impl Flags {
         }
         let rate = blamed.iter().sum::<f64>() / hunks.iter().sum::<f64>();
         let judge = |(change, findings): &(&PastChange, Vec<Finding>)| {
-            let undoes_fix = findings.iter().any(|finding| finding.kind == Kind::UndoneFix);
+            let undoes_fix = findings.iter().any(|finding| finding.kind == FindingKind::UndoneFix);
             let mut flags = Self { has_finding: !findings.is_empty(), undoes_fix, ..Self::default() };
             for hunk in change.hunks.iter().filter(|hunk| findings.iter().any(|finding| overlaps(finding, hunk))) {
                 flags.hunks += 1;
@@ -72,7 +72,7 @@ pub struct FlagSummary {
     /// The same against hunks of the same size.
     pub size_matched_lift: Option<Estimate>,
     /// What the size-matched lift shows.
-    pub verdict: Verdict,
+    pub verdict: Conclusion,
 }
 
 impl FlagSummary {
@@ -103,7 +103,7 @@ impl FlagSummary {
             fixed_later,
             lift,
             size_matched_lift,
-            verdict: Verdict::of(size_matched_lift, 1.0),
+            verdict: Conclusion::of(size_matched_lift, 1.0),
         }
     }
 }
@@ -126,8 +126,8 @@ mod tests {
         };
         assert_eq!(
             [20, 10, 2, 0].map(|it| verdict(40, it)),
-            [Verdict::Better, Verdict::Unclear, Verdict::Worse, Verdict::Worse]
+            [Conclusion::Better, Conclusion::Unclear, Conclusion::Worse, Conclusion::Worse]
         );
-        assert_eq!(verdict(14, 14), Verdict::TooFewFixes);
+        assert_eq!(verdict(14, 14), Conclusion::TooFewFixes);
     }
 }

@@ -1,7 +1,11 @@
 //! Backtests: splitting a history into past and future, and measuring how well the one foretold the other.
 
+mod backtest;
 mod bootstrap;
+mod error;
 mod flags;
+pub mod format;
+mod future;
 mod metrics;
 mod random;
 mod ranking;
@@ -9,11 +13,14 @@ mod split;
 mod summary;
 mod truth;
 
+pub use backtest::{BacktestPlan, Evaluation, HORIZON, Sample, ScannedLine, evaluate};
 pub use bootstrap::Estimate;
+pub use error::{Error, Result};
 pub use flags::{FlagSummary, Flags};
+pub use future::{future, past_changes};
 pub use metrics::{Measures, Metric};
 pub use random::Random;
 pub use ranking::Ranking;
-pub use split::Chronicle;
-pub use summary::{Comparison, MODELS, Summary, Trial, Verdict};
+pub use split::SamplePool;
+pub use summary::{Conclusion, MODELS, ModelComparison, Summary, Trial};
 pub use truth::{Blamed, Fault, Future, PastChange, PastHunk, faulty_lines};

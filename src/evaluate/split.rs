@@ -3,17 +3,17 @@
 use foldhash::HashMap;
 
 use super::Random;
-use crate::model::{ObjectId, Window};
+use crate::types::{ObjectId, Window};
 
 /// A long stretch of history, to cut samples from.
 #[derive(Clone, Debug)]
-pub struct Chronicle {
+pub struct SamplePool {
     window: Window,
     /// Every position, each after its parents, and otherwise the oldest first.
     oldest_first: Vec<usize>,
 }
 
-impl Chronicle {
+impl SamplePool {
     /// Puts a window in order.
     pub fn new(window: Window) -> Self {
         let mut oldest_first = window.children_first();

@@ -2,7 +2,7 @@
 
 use super::bootstrap::{DRAWS, weights};
 use super::{Estimate, Measures, Metric, Random};
-use crate::score::Model;
+use crate::types::Model;
 
 /// The models of a backtest. Each is compared with the one before it.
 pub const MODELS: [Model; 3] = [Model::Bugspots, Model::Linespots, Model::Tuned];
@@ -18,7 +18,7 @@ pub type Trial = [Measures; 3];
 /// What a comparison shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum Conclusion {
     /// The whole interval is on the better side.
     Better,
     /// The whole interval is on the worse side.
@@ -29,7 +29,7 @@ pub enum Verdict {
     TooFewFixes,
 }
 
-impl Verdict {
+impl Conclusion {
     /// Judges a figure that is better above `par`.
     pub(super) fn of(estimate: Option<Estimate>, par: f64) -> Self {
         match estimate.and_then(|estimate| estimate.interval) {
@@ -43,7 +43,7 @@ impl Verdict {
 
 /// One model against another, on the same faults.
 #[derive(Clone, Debug)]
-pub struct Comparison {
+pub struct ModelComparison {
     /// The model.
     pub model: Model,
     /// The one it is compared with.
@@ -51,7 +51,7 @@ pub struct Comparison {
     /// For each of [`Metric::ALL`], the model's mean less the baseline's. Empty without faults.
     pub differences: Vec<Estimate>,
     /// What AUCEC5 shows.
-    pub verdict: Verdict,
+    pub verdict: Conclusion,
 }
 
 /// The models side by side. Each sample with a fault counts the same.
@@ -62,7 +62,7 @@ pub struct Summary {
     /// For each of [`Metric::ALL`], the mean of each of the [`MODELS`]. Empty without faults.
     pub means: Vec<[f64; 3]>,
     /// The last model against the one before, and so on.
-    pub comparisons: [Comparison; 2],
+    pub comparisons: [ModelComparison; 2],
 }
 
 impl Summary {
@@ -89,8 +89,8 @@ impl Summary {
                 Estimate::new(difference(means), draws.map(|draw| difference(&draw[metric as usize])).collect())
             };
             let differences: Vec<_> = Metric::ALL.into_iter().zip(&means).map(estimate).collect();
-            let verdict = Verdict::of(differences.get(Metric::Aucec5 as usize).copied(), 0.0);
-            Comparison { model: MODELS[model], baseline: MODELS[model - 1], differences, verdict }
+            let verdict = Conclusion::of(differences.get(Metric::Aucec5 as usize).copied(), 0.0);
+            ModelComparison { model: MODELS[model], baseline: MODELS[model - 1], differences, verdict }
         };
         Self { faults, comparisons: [compare(2), compare(1)], means }
     }
@@ -102,7 +102,7 @@ mod tests {
     use crate::evaluate::Ranking;
 
     /// Every model ranks 1,000 lines in order, and has its faults at other places.
-    fn verdicts(faults: usize, place: [fn(usize) -> usize; 3]) -> [Verdict; 2] {
+    fn verdicts(faults: usize, place: [fn(usize) -> usize; 3]) -> [Conclusion; 2] {
         let score = |line: usize| (1000 - line) as f64;
         let ranking = Ranking::new((0..1000).map(score), 1000);
         let lines = |place: fn(usize) -> usize| (0..faults).map(|nth| vec![place(nth)]).collect::<Vec<_>>();
@@ -112,8 +112,8 @@ mod tests {
 
     #[test]
     fn verdicts_follow_the_intervals() {
-        assert_eq!(verdicts(20, [|it| it, |it| 500 + it, |it| it]), [Verdict::Better, Verdict::Worse]);
-        assert_eq!(verdicts(20, [|it| it, |it| it, |it| 19 - it]), [Verdict::Unclear; 2]);
-        assert_eq!(verdicts(19, [|it| it, |it| 500 + it, |it| it]), [Verdict::TooFewFixes; 2]);
+        assert_eq!(verdicts(20, [|it| it, |it| 500 + it, |it| it]), [Conclusion::Better, Conclusion::Worse]);
+        assert_eq!(verdicts(20, [|it| it, |it| it, |it| 19 - it]), [Conclusion::Unclear; 2]);
+        assert_eq!(verdicts(19, [|it| it, |it| 500 + it, |it| it]), [Conclusion::TooFewFixes; 2]);
     }
 }

@@ -2,7 +2,7 @@
 
 use bstr::BString;
 
-use crate::model::{Edit, Lines, ObjectId, Skipped, Window, hunks};
+use crate::types::{Edit, Lines, ObjectId, Skipped, Window, hunks};
 
 /// The commits after an origin, and the lines that their fixes blamed.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Which merge brought each commit in.
 
-use crate::model::Window;
+use crate::types::Window;
 
 /// The merged branches of a window.
 pub struct Branches {

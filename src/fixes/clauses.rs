@@ -1,7 +1,7 @@
 //! Gathers what a piece of free text says, clause by clause.
 
 use super::vocabulary::Sense;
-use super::words::{Word, Words};
+use super::words::{MessageWord, Words};
 
 /// The signs of a fix in some text. Clauses about upkeep give none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +52,7 @@ pub struct Signs<'a> {
 #[derive(Default)]
 struct Clause<'a> {
     signs: Signs<'a>,
-    previous: Option<Word<'a>>,
+    previous: Option<MessageWord<'a>>,
     is_past_object: bool,
     is_harm_first: bool,
     has_bug_ticket: bool,
@@ -106,7 +106,7 @@ impl<'a> Signs<'a> {
 }
 
 impl<'a> Clause<'a> {
-    fn push(&mut self, word: Word<'a>) {
+    fn push(&mut self, word: MessageWord<'a>) {
         let before = self.previous.map(|previous| previous.sense);
         let is_verb = self.signs.lead.is_none();
         if matches!(

@@ -4,7 +4,7 @@ use super::words::clip;
 
 /// What a label says of its commit, the weakest claim first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum LabelKind {
     /// Nothing: there is none, or it names a subsystem or a ticket.
     #[default]
     Silent,
@@ -22,7 +22,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Labelled<'a> {
     /// What the labels say.
-    pub kind: Kind,
+    pub kind: LabelKind,
     /// The label that says so.
     pub label: &'a str,
     /// Whether one of them is a tracker key.
@@ -34,12 +34,18 @@ pub struct Labelled<'a> {
 /// Longer text before a colon or in brackets is prose.
 const LONGEST_LABEL: usize = 80;
 
-const EMOJI: &[(Kind, &[&str])] = &[
-    (Kind::Fix, &["🐛", "🐞", "🚑", "🩹", "🔒", ":bug:", ":ambulance:", ":adhesive_bandage:", ":lock:"]),
-    (Kind::Feature, &["✨", "🎉", ":sparkles:", ":tada:"]),
-    (Kind::Upkeep, &["📝", "📚", "🎨", "♻", "✅", "💚", "👷", "🚨", "✏", "⬆", "🔖", "🔧", "💡"]),
-    (Kind::Upkeep, &[":memo:", ":books:", ":art:", ":recycle:", ":white_check_mark:", ":green_heart:", ":pencil2:"]),
-    (Kind::Upkeep, &[":construction_worker:", ":rotating_light:", ":arrow_up:", ":bookmark:", ":wrench:", ":bulb:"]),
+const EMOJI: &[(LabelKind, &[&str])] = &[
+    (LabelKind::Fix, &["🐛", "🐞", "🚑", "🩹", "🔒", ":bug:", ":ambulance:", ":adhesive_bandage:", ":lock:"]),
+    (LabelKind::Feature, &["✨", "🎉", ":sparkles:", ":tada:"]),
+    (LabelKind::Upkeep, &["📝", "📚", "🎨", "♻", "✅", "💚", "👷", "🚨", "✏", "⬆", "🔖", "🔧", "💡"]),
+    (
+        LabelKind::Upkeep,
+        &[":memo:", ":books:", ":art:", ":recycle:", ":white_check_mark:", ":green_heart:", ":pencil2:"],
+    ),
+    (
+        LabelKind::Upkeep,
+        &[":construction_worker:", ":rotating_light:", ":arrow_up:", ":bookmark:", ":wrench:", ":bulb:"],
+    ),
 ];
 
 impl<'a> Labelled<'a> {
@@ -57,7 +63,7 @@ impl<'a> Labelled<'a> {
                 return found;
             };
             // After `fix:`, a further `name:` is part of the text.
-            if kind > found.kind && found.kind != Kind::Fix {
+            if kind > found.kind && found.kind != LabelKind::Fix {
                 (found.kind, found.label) = (kind, label);
             }
             found.text = rest;
@@ -65,7 +71,7 @@ impl<'a> Labelled<'a> {
     }
 }
 
-type Parted<'a> = Option<(Kind, &'a str, &'a str)>;
+type Parted<'a> = Option<(LabelKind, &'a str, &'a str)>;
 
 fn emoji(text: &str) -> Parted<'_> {
     if text.bytes().next().is_none_or(|first| first.is_ascii() && first != b':') {
@@ -86,7 +92,7 @@ fn tracker_key(text: &str) -> Parted<'_> {
     let number = text[letters..].strip_prefix('-').filter(|_| letters > 1)?;
     let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_key = rest.len() < number.len() && !matches!(&text[..letters], "CVE" | "UTF");
-    is_key.then(|| (Kind::Silent, "", rest.trim_start_matches([':', '.', ','])))
+    is_key.then(|| (LabelKind::Silent, "", rest.trim_start_matches([':', '.', ','])))
 }
 
 /// `name:`, `name(scope)!:`, or a change log's `path (function):`.
@@ -96,30 +102,34 @@ fn before_colon(text: &str) -> Parted<'_> {
     let (name, scope) = head.strip_suffix(')').and_then(|head| head.split_once('(')).unwrap_or((head, ""));
     let name = name.trim_end();
     let kind = kind_of(name);
-    let is_label = kind != Kind::Silent
+    let is_label = kind != LabelKind::Silent
         || (!name.contains(' ') && rest.bytes().next().is_none_or(|next| next.is_ascii_whitespace()));
     match kind {
         // Tools have commands called "build", so that scope proves nothing.
-        Kind::Fix if kind_of(scope) == Kind::Upkeep && scope != "build" => Some((Kind::Upkeep, head, rest)),
+        LabelKind::Fix if kind_of(scope) == LabelKind::Upkeep && scope != "build" => {
+            Some((LabelKind::Upkeep, head, rest))
+        }
         _ => is_label.then_some((kind, name, rest)),
     }
 }
 
 /// Of a list such as `fix+docs` or a path such as `docs/guide`, the first part decides.
-fn kind_of(label: &str) -> Kind {
+fn kind_of(label: &str) -> LabelKind {
     let mut lower = [0; 16];
     let first = label.bytes().take_while(|byte| !matches!(byte, b'+' | b'/' | b',' | b'.'));
     let length = lower.iter_mut().zip(first).map(|(slot, byte)| *slot = byte.to_ascii_lowercase()).count();
     match &lower[..length] {
-        b"fix" | b"fixes" | b"fixed" | b"bug" | b"bugfix" | b"bug fix" | b"bug-fix" | b"hotfix" | b"regr" => Kind::Fix,
+        b"fix" | b"fixes" | b"fixed" | b"bug" | b"bugfix" | b"bug fix" | b"bug-fix" | b"hotfix" | b"regr" => {
+            LabelKind::Fix
+        }
         b"feat" | b"feature" | b"enh" | b"enhancement" | b"add" | b"added" | b"new" | b"imp" | b"breaking change" => {
-            Kind::Feature
+            LabelKind::Feature
         }
         b"chore" | b"chores" | b"docs" | b"doc" | b"documentation" | b"readme" | b"changelog" | b"test" | b"tests"
         | b"testsuite" | b"selftests" | b"tst" | b"e2e" | b"ci" | b"travis" | b"build" | b"bld" | b"refactor"
         | b"refactoring" | b"ref" | b"cleanup" | b"cln" | b"maint" | b"mnt" | b"sty" | b"lint" | b"typo" | b"deps"
-        | b"release" | b"rel" | b"example" | b"examples" | b"bench" | b"benches" | b"nfc" => Kind::Upkeep,
-        b"style" | b"perf" | b"types" | b"ux" | b"dev" => Kind::TypeOrSubsystem,
-        _ => Kind::Silent,
+        | b"release" | b"rel" | b"example" | b"examples" | b"bench" | b"benches" | b"nfc" => LabelKind::Upkeep,
+        b"style" | b"perf" | b"types" | b"ux" | b"dev" => LabelKind::TypeOrSubsystem,
+        _ => LabelKind::Silent,
     }
 }

@@ -1,7 +1,7 @@
 //! Reads the messages that git and the forges write for merges.
 
 use super::words::after;
-use crate::model::Commit;
+use crate::types::Commit;
 
 /// What a merge's message tells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,15 +4,22 @@ use std::borrow::Cow;
 
 use super::body::{Fixed, fixes_trailer, read_body};
 use super::clauses::Signs;
-use super::label::{Kind, Labelled};
+use super::label::{LabelKind, Labelled};
 use super::merge::Merge;
 use super::references::without_request_number;
 use super::vocabulary::{Sense, UNSPACED_FIXES};
 use super::words::{after, clip};
-use crate::model::Window;
+use crate::types::Window;
 
 /// How much of a subject is read.
 const SUBJECT_BYTES: usize = 300;
+/// Git's advice for the length of a subject. A shorter first line was not wrapped.
+const WRAPPED_BYTES: usize = 50;
+/// How many of the newest commits show a repository's present habits, and how few are too few to.
+const CONVENTION_COMMITS: usize = 200;
+const LEAST_FOR_HABIT: usize = 10;
+/// Where fewer commits than one in this many are labelled as fixes, the labels name subsystems.
+const COMMITS_PER_LABELLED_FIX: usize = 20;
 /// The points at which hints add up to a fix.
 const ENOUGH: i32 = 6;
 /// The points at which they do so beyond doubt, though nothing names a fix or a defect outright.
@@ -37,7 +44,7 @@ pub enum Claim {
 
 /// A claim, and the grounds for it.
 #[derive(Clone, Debug)]
-pub struct Reading {
+pub struct MessageVerdict {
     /// What the message says.
     pub claim: Claim,
     /// Why, for the user.
@@ -46,7 +53,7 @@ pub struct Reading {
     pub is_tentative: bool,
 }
 
-impl Reading {
+impl MessageVerdict {
     fn new(claim: Claim, reason: impl Into<Cow<'static, str>>) -> Self {
         Self { claim, reason: reason.into(), is_tentative: false }
     }
@@ -78,24 +85,28 @@ impl Convention {
     /// Recognises it from the newest commits.
     pub fn of(window: &Window) -> Self {
         let (mut all, mut typed, mut fixes, mut tickets) = (0, 0, 0, 0);
-        for commit in window.commits.iter().filter(|commit| !commit.is_merge()).take(200) {
+        for commit in window.commits.iter().filter(|commit| !commit.is_merge()).take(CONVENTION_COMMITS) {
             let subject = clip(commit.subject(), SUBJECT_BYTES);
             let Labelled { kind, has_key, .. } = Labelled::parse(subject);
             all += 1;
-            typed += usize::from(kind != Kind::Silent);
-            fixes += usize::from(kind == Kind::Fix);
+            typed += usize::from(kind != LabelKind::Silent);
+            fixes += usize::from(kind == LabelKind::Fix);
             tickets += usize::from(has_key || after(subject, "bug ").is_some());
         }
-        Self { has_types: 2 * typed > all && 20 * fixes > all, mostly_has_tickets: all >= 10 && 2 * tickets > all }
+        let is_most = |count: usize| 2 * count > all;
+        Self {
+            has_types: is_most(typed) && COMMITS_PER_LABELLED_FIX * fixes > all,
+            mostly_has_tickets: all >= LEAST_FOR_HABIT && is_most(tickets),
+        }
     }
 
     /// Reads a message of any form.
-    pub fn read(self, message: &str, merge: Option<Merge<'_>>) -> Reading {
+    pub fn read(self, message: &str, merge: Option<Merge<'_>>) -> MessageVerdict {
         let Some(merge) = merge else {
             return self.read_description(first_of_squashed(message).unwrap_or(message));
         };
         if merge.joins_lines_of_development() {
-            return Reading::new(Claim::Upkeep, "merges a main or release branch");
+            return MessageVerdict::new(Claim::Upkeep, "merges a main or release branch");
         }
         let titled = self.read_description(if merge.is_request { merge.description } else { merge.notes });
         if titled.is_fix() || titled.claim == Claim::Upkeep {
@@ -105,33 +116,37 @@ impl Convention {
         let mut signs = Signs::default();
         signs.read(&name);
         if signs.lead == Some(Sense::Feature) || name.starts_with("feat ") {
-            Reading::new(Claim::Feature, "merges a feature branch")
+            MessageVerdict::new(Claim::Feature, "merges a feature branch")
         } else if titled.claim == Claim::Unclear
             && (signs.states_fix || signs.mentions_fix || signs.closes_ticket || signs.defect.is_some())
         {
-            Reading::new(Claim::Fix, "the branch is named as a fix")
+            MessageVerdict::new(Claim::Fix, "the branch is named as a fix")
         } else {
             titled
         }
     }
 
-    fn read_description(self, message: &str) -> Reading {
+    fn read_description(self, message: &str) -> MessageVerdict {
         let (subject, body) = split_subject(message.trim_start());
         if subject.starts_with("Reapply \"") {
-            return Reading::new(Claim::Upkeep, "puts back a reverted change");
+            return MessageVerdict::new(Claim::Upkeep, "puts back a reverted change");
         }
         if ["fixup!", "squash!", "amend!"].iter().any(|mark| subject.starts_with(mark)) {
-            return Reading::new(Claim::Upkeep, "a touch-up of another commit");
+            return MessageVerdict::new(Claim::Upkeep, "a touch-up of another commit");
         }
 
         let Labelled { kind, label, has_key, text } = Labelled::parse(without_request_number(subject));
         match kind {
-            Kind::Feature => return Reading::quoting(Claim::Feature, "labelled", label),
-            Kind::Upkeep => return Reading::quoting(Claim::Upkeep, "labelled", label),
-            Kind::TypeOrSubsystem if self.has_types => return Reading::quoting(Claim::Upkeep, "labelled", label),
+            LabelKind::Feature => return MessageVerdict::quoting(Claim::Feature, "labelled", label),
+            LabelKind::Upkeep => return MessageVerdict::quoting(Claim::Upkeep, "labelled", label),
+            LabelKind::TypeOrSubsystem if self.has_types => {
+                return MessageVerdict::quoting(Claim::Upkeep, "labelled", label);
+            }
             _ => {}
         }
-        if let Some(reverted) = reverted_text(subject).or_else(|| reverted_text(text).filter(|_| kind != Kind::Fix)) {
+        if let Some(reverted) =
+            reverted_text(subject).or_else(|| reverted_text(text).filter(|_| kind != LabelKind::Fix))
+        {
             return self.read_revert(reverted, body);
         }
         let mut signs = Signs::default();
@@ -141,20 +156,20 @@ impl Convention {
             || (!text.is_ascii() && UNSPACED_FIXES.iter().any(|fix| text.contains(fix)));
         let is_from_review = signs.has_review && signs.harms == 0;
         if is_from_review && signs.specifics <= 2 {
-            return Reading::new(Claim::Upkeep, "a touch-up after review");
+            return MessageVerdict::new(Claim::Upkeep, "a touch-up after review");
         }
         if let Some(word) = signs.upkeep {
             // An author's own label is overruled only by a subject that says little else.
             let is_all = signs.is_about_upkeep
-                && (kind != Kind::Fix || signs.has_chore || signs.specifics + signs.upkeep_specifics <= 1);
+                && (kind != LabelKind::Fix || signs.has_chore || signs.specifics + signs.upkeep_specifics <= 1);
             let fixes_more = says_fix && signs.specifics + signs.troubles + signs.wrongs > 0;
             if is_all && !fixes_more && signs.harms == 0 {
-                return Reading::quoting(Claim::Upkeep, "upkeep, not a bug fix:", word);
+                return MessageVerdict::quoting(Claim::Upkeep, "upkeep, not a bug fix:", word);
             }
         }
-        if kind == Kind::Fix {
+        if kind == LabelKind::Fix {
             let claim = if is_from_review { Claim::VagueFix } else { Claim::DeclaredFix };
-            return Reading::quoting(claim, "labelled", label);
+            return MessageVerdict::quoting(claim, "labelled", label);
         }
         if says_fix || (signs.closes_ticket && !signs.has_feature && signs.lead != Some(Sense::Tidy)) {
             let claim = match signs {
@@ -163,32 +178,32 @@ impl Convention {
                 Signs { specifics: 0, .. } => Claim::VagueFix,
                 _ => Claim::Fix,
             };
-            return Reading::new(claim, "the subject says that it fixes something");
+            return MessageVerdict::new(claim, "the subject says that it fixes something");
         }
         signs.has_ticket |= has_key;
         self.weigh_hints(&signs, body, subject.ends_with(')'))
     }
 
     /// Taking a change back mends whatever it broke, unless it was a fix, upkeep or itself a revert.
-    fn read_revert(self, reverted: &str, body: &str) -> Reading {
+    fn read_revert(self, reverted: &str, body: &str) -> MessageVerdict {
         let why = read_body(body, false);
         if why.harms + why.wrongs > 0 && why.upkeep.is_none() {
-            return Reading::new(Claim::Fix, "reverts a change that caused a defect");
+            return MessageVerdict::new(Claim::Fix, "reverts a change that caused a defect");
         }
         let is_plain = !self.has_types && reverted_text(reverted).is_none();
         match is_plain.then(|| self.read_description(reverted).claim) {
             Some(Claim::Feature | Claim::Unclear) => {
-                Reading::new(Claim::VagueFix, "takes back a change of behaviour").tentative()
+                MessageVerdict::new(Claim::VagueFix, "takes back a change of behaviour").tentative()
             }
-            _ => Reading::new(Claim::Upkeep, "a revert that mends nothing"),
+            _ => MessageVerdict::new(Claim::Upkeep, "a revert that mends nothing"),
         }
     }
 
     /// Judges a message whose subject does not say "fix".
-    fn weigh_hints(self, subject: &Signs<'_>, body: &str, may_be_squashed: bool) -> Reading {
+    fn weigh_hints(self, subject: &Signs<'_>, body: &str, may_be_squashed: bool) -> MessageVerdict {
         let trailer = fixes_trailer(body);
         if trailer == Some(Fixed::Commit) {
-            return Reading::new(Claim::DeclaredFix, "a \"Fixes:\" trailer names the faulty commit");
+            return MessageVerdict::new(Claim::DeclaredFix, "a \"Fixes:\" trailer names the faulty commit");
         }
         let is_feature = subject.lead == Some(Sense::Feature) || (subject.closes_ticket && subject.has_feature);
         let mut body = read_body(body, may_be_squashed);
@@ -221,16 +236,16 @@ impl Convention {
         let total: i32 = hints.iter().map(|&(applies, points)| i32::from(applies) * points).sum();
         if total < ENOUGH {
             return match is_feature {
-                true => Reading::new(Claim::Feature, "adds something new"),
-                false => Reading::new(Claim::Unclear, "nothing says that it fixes a bug"),
+                true => MessageVerdict::new(Claim::Feature, "adds something new"),
+                false => MessageVerdict::new(Claim::Unclear, "nothing says that it fixes a bug"),
             };
         }
         let reading = match (subject.defect, body.defect) {
-            (Some(word), _) => Reading::quoting(Claim::Fix, "the subject speaks of a defect:", word),
-            _ if body.closes_ticket => Reading::new(Claim::DeclaredFix, "the body says that it fixes an issue"),
-            _ if body.states_fix => Reading::new(Claim::Fix, "the body says that it fixes something"),
-            (_, Some(word)) => Reading::quoting(Claim::Fix, "the body speaks of a defect:", word),
-            _ => Reading::new(Claim::Fix, "describes a failure and its remedy"),
+            (Some(word), _) => MessageVerdict::quoting(Claim::Fix, "the subject speaks of a defect:", word),
+            _ if body.closes_ticket => MessageVerdict::new(Claim::DeclaredFix, "the body says that it fixes an issue"),
+            _ if body.states_fix => MessageVerdict::new(Claim::Fix, "the body says that it fixes something"),
+            (_, Some(word)) => MessageVerdict::quoting(Claim::Fix, "the body speaks of a defect:", word),
+            _ => MessageVerdict::new(Claim::Fix, "describes a failure and its remedy"),
         };
         let says_otherwise = is_feature || subject.lead == Some(Sense::Tidy);
         let is_faint = total < CONVINCING && subject.defect.is_none() && !body.closes_ticket && !body.states_fix;
@@ -262,8 +277,9 @@ fn split_subject(message: &str) -> (&str, &str) {
     let mut end = 0;
     for line in clip(message, SUBJECT_BYTES).split_inclusive('\n') {
         let so_far = message[..end].trim_end();
-        let is_wrapped =
-            so_far.len() > 50 && !so_far.ends_with('.') && line.trim_start().starts_with(char::is_alphabetic);
+        let is_wrapped = so_far.len() > WRAPPED_BYTES
+            && !so_far.ends_with('.')
+            && line.trim_start().starts_with(char::is_alphabetic);
         if end > 0 && !is_wrapped && !so_far.ends_with(':') {
             break;
         }

@@ -1,10 +1,13 @@
 //! Which commits are fixes, going by their messages and the shape of the history.
 
+use crate::types::{CitedFix, Commit, Window};
 mod body;
 mod branches;
 mod clauses;
-mod history;
+pub mod format;
+mod judge;
 mod label;
+mod listing;
 mod merge;
 mod message;
 mod references;
@@ -13,9 +16,8 @@ mod tests;
 mod vocabulary;
 mod words;
 
+pub use listing::{JudgedCommit, Listing, list};
 use regex::Regex;
-
-use crate::model::{Commit, Window};
 
 /// How to tell fixes.
 #[derive(Clone, Debug)]
@@ -62,7 +64,7 @@ pub struct Verdict {
 /// Judges every commit of the window; the result is indexed by position.
 pub fn judge(window: &Window, detection: &Detection) -> Vec<Verdict> {
     let pattern = match detection {
-        Detection::Automatic(corrections) => return history::judge(window, corrections),
+        Detection::Automatic(corrections) => return judge::judge(window, corrections),
         Detection::Pattern(pattern) => pattern,
     };
     let verdict = |(position, commit): (usize, &Commit)| {
@@ -77,7 +79,13 @@ pub fn judge(window: &Window, detection: &Detection) -> Vec<Verdict> {
     window.commits.iter().enumerate().map(verdict).collect()
 }
 
-/// The line of a message that best says what the commit did: its subject, or a merged pull request's title.
-pub fn title(commit: &Commit) -> &str {
-    merge::title_of(commit, merge::Merge::parse(&commit.message))
+/// Cites a commit by its subject, or by the title of the pull request that it merges.
+pub fn cite(commit: &Commit) -> CitedFix {
+    let mut subject = merge::title_of(commit, merge::Merge::parse(&commit.message)).to_owned();
+    // A first line such as "parser:" says nothing without the next.
+    if subject.ends_with(':') && subject == commit.subject() {
+        let next = commit.message.trim_start().lines().nth(1).unwrap_or_default();
+        subject = format!("{subject} {}", next.trim()).trim_end().to_owned();
+    }
+    CitedFix { id: commit.id, subject, time: commit.time }
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use memchr::memmem::Finder;
 
 use super::words::after;
-use crate::model::{ObjectId, Window};
+use crate::types::{ObjectId, Window};
 
 /// How the commits of a window refer to each other.
 pub struct References {

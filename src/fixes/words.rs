@@ -8,7 +8,7 @@ use super::vocabulary::{DOC_TAGS, FIXED_THINGS, Sense, WORDS};
 
 /// A word or a known phrase.
 #[derive(Clone, Copy, Debug)]
-pub struct Word<'a> {
+pub struct MessageWord<'a> {
     /// As it was written.
     pub text: &'a str,
     /// What it suggests.
@@ -18,15 +18,15 @@ pub struct Word<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct WordEntry {
     sense: Sense,
     opens_phrase: bool,
 }
 
-const UNKNOWN: Entry = Entry { sense: Sense::Other, opens_phrase: false };
+const UNKNOWN: WordEntry = WordEntry { sense: Sense::Other, opens_phrase: false };
 
 /// Keyed by a hash of the letters that the scanner computes as it goes, so that no word is copied.
-static ENTRIES: LazyLock<HashMap<u64, Entry>> = LazyLock::new(|| {
+static ENTRIES: LazyLock<HashMap<u64, WordEntry>> = LazyLock::new(|| {
     let mut entries = HashMap::with_capacity_and_hasher(1700, Default::default());
     for &(sense, words) in WORDS {
         for word in words.split_ascii_whitespace() {
@@ -55,7 +55,7 @@ fn key_of(start: u64, word: &str) -> u64 {
     word.bytes().fold(start, extend_key)
 }
 
-fn entry(key: u64) -> Entry {
+fn entry(key: u64) -> WordEntry {
     ENTRIES.get(&key).copied().unwrap_or(UNKNOWN)
 }
 
@@ -218,9 +218,9 @@ impl<'a> Words<'a> {
 }
 
 impl<'a> Iterator for Words<'a> {
-    type Item = Word<'a>;
+    type Item = MessageWord<'a>;
 
-    fn next(&mut self) -> Option<Word<'a>> {
+    fn next(&mut self) -> Option<MessageWord<'a>> {
         let follows_break = self.skip_gap()?;
         if follows_break {
             self.previous = Sense::And;
@@ -228,7 +228,7 @@ impl<'a> Iterator for Words<'a> {
         let start = self.at;
         let sense = if self.byte(start) == b'`' { self.quoted_code() } else { self.plain_word() };
         self.previous = sense;
-        Some(Word { text: &self.text[start..self.at], sense, follows_break })
+        Some(MessageWord { text: &self.text[start..self.at], sense, follows_break })
     }
 }
 

@@ -8,8 +8,8 @@ use super::http::Http;
 use super::marker::{Marker, Topic};
 use super::patch::Diff;
 use super::plan::{keep_one, plan};
-use super::{Access, Change, Error, Forge, Plan, Policy, Service, Target};
-use crate::analysis::Review;
+use super::{Access, CommentWrite, Error, Forge, Plan, Policy, Service, Target};
+use crate::review::Review;
 
 /// The waits before each further round, when a forge is failing.
 const BACKOFF: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
@@ -102,7 +102,7 @@ pub fn keep_issue_comment(
     issue: &Target,
     access: &Access,
     mode: Mode,
-) -> Result<Vec<Change>, Error> {
+) -> Result<Vec<CommentWrite>, Error> {
     let mut forge = GitHub::issue(Http::new(Service::GitHub, access)?, issue);
     persist(&mut forge, |forge| {
         let changes = keep_one(&forge.read()?.comments, &Marker { topic: Topic::Locate, key: None }, text);

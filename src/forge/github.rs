@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::Http;
-use super::patch::{Diff, FileDiff};
-use super::{Change, Comment, Conversation, Error, Forge, NewThread, Side, Target};
-use crate::model::ObjectId;
+use super::patch::{Diff, ShownFile};
+use super::{Comment, CommentWrite, Conversation, Error, Forge, NewThread, Side, Target};
+use crate::types::ObjectId;
 
 /// `viewerDidAuthor` tells our comments from look-alikes; `GET /user` is closed to a workflow's token.
 const PULL_REQUEST_QUERY: &str = "
@@ -66,11 +66,11 @@ struct QueryError {
 
 #[derive(Deserialize)]
 struct Data {
-    repository: Option<Repository>,
+    repository: Option<RepositoryNode>,
 }
 
 #[derive(Deserialize)]
-struct Repository {
+struct RepositoryNode {
     subject: Option<Subject>,
 }
 
@@ -119,7 +119,7 @@ struct CommentNode {
 }
 
 #[derive(Deserialize)]
-struct File {
+struct PullFile {
     filename: String,
     previous_filename: Option<String>,
     patch: Option<String>,
@@ -199,7 +199,7 @@ impl Forge for GitHub<'_> {
     }
 
     fn diff(&mut self, paths: &[&[u8]]) -> Result<Diff, Error> {
-        let convert = |file: File| FileDiff {
+        let convert = |file: PullFile| ShownFile {
             old_path: file.previous_filename.unwrap_or_else(|| file.filename.clone()),
             path: file.filename,
             patch: file.patch.unwrap_or_default(),
@@ -216,14 +216,16 @@ impl Forge for GitHub<'_> {
         self.http.write(Method::POST, &self.path(&format!("pulls/{}/reviews", self.target.number)), Some(&review))
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), Error> {
+    fn apply(&mut self, change: &CommentWrite) -> Result<(), Error> {
         match change {
-            Change::Create { body } => {
+            CommentWrite::Create { body } => {
                 let path = self.path(&format!("issues/{}/comments", self.target.number));
                 self.http.write(Method::POST, &path, Some(&json!({ "body": body })))
             }
-            Change::Edit { address, body } => self.http.write(Method::PATCH, address, Some(&json!({ "body": body }))),
-            Change::Delete { address } => self.http.write(Method::DELETE, address, None),
+            CommentWrite::Edit { address, body } => {
+                self.http.write(Method::PATCH, address, Some(&json!({ "body": body })))
+            }
+            CommentWrite::Delete { address } => self.http.write(Method::DELETE, address, None),
         }
     }
 

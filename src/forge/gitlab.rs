@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::Http;
-use super::patch::{Diff, FileDiff};
-use super::{Anchor, Change, Comment, Conversation, Error, Forge, NewThread, Side, Target};
-use crate::model::ObjectId;
+use super::patch::{Diff, ShownFile};
+use super::{Comment, CommentWrite, Conversation, Error, Forge, NewThread, Side, Target, ThreadAnchor};
+use crate::types::ObjectId;
 
 /// A merge request on GitLab.
 pub(super) struct GitLab<'a> {
@@ -47,7 +47,7 @@ struct Note {
 }
 
 #[derive(Deserialize)]
-struct File {
+struct MergeFile {
     old_path: String,
     new_path: String,
     diff: Option<String>,
@@ -72,7 +72,7 @@ impl<'a> GitLab<'a> {
     }
 
     /// One line, since a range needs line codes. An unchanged line takes both its numbers, any other only one.
-    fn position(&self, anchor: &Anchor) -> Value {
+    fn position(&self, anchor: &ThreadAnchor) -> Value {
         let mut position = json!({
             "position_type": "text",
             "base_sha": self.version.base_commit_sha,
@@ -104,7 +104,7 @@ impl Forge for GitLab<'_> {
     }
 
     fn diff(&mut self, paths: &[&[u8]]) -> Result<Diff, Error> {
-        let convert = |file: File| FileDiff {
+        let convert = |file: MergeFile| ShownFile {
             path: file.new_path,
             old_path: file.old_path,
             patch: file.diff.unwrap_or_default(),
@@ -127,13 +127,15 @@ impl Forge for GitLab<'_> {
         outcome
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), Error> {
+    fn apply(&mut self, change: &CommentWrite) -> Result<(), Error> {
         match change {
-            Change::Create { body } => {
+            CommentWrite::Create { body } => {
                 self.http.write(Method::POST, &format!("{}/notes", self.path), Some(&json!({ "body": body })))
             }
-            Change::Edit { address, body } => self.http.write(Method::PUT, address, Some(&json!({ "body": body }))),
-            Change::Delete { address } => self.http.write(Method::DELETE, address, None),
+            CommentWrite::Edit { address, body } => {
+                self.http.write(Method::PUT, address, Some(&json!({ "body": body })))
+            }
+            CommentWrite::Delete { address } => self.http.write(Method::DELETE, address, None),
         }
     }
 

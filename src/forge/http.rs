@@ -10,7 +10,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::{Error, Service};
-use crate::report::escape;
+use crate::output::escape;
 
 const USER_AGENT: &str = concat!("linespots/", env!("CARGO_PKG_VERSION"));
 
@@ -38,15 +38,12 @@ pub struct Access {
 /// A connection to one API.
 pub(super) struct Http<'a> {
     access: &'a Access,
-    client: Client,
+    /// It serves GitLab too, as a plain client that sends a bearer token.
+    client: Octocrab,
+    accept: &'static str,
     runtime: tokio::runtime::Runtime,
     started: Instant,
     writes: u32,
-}
-
-enum Client {
-    GitHub(Box<Octocrab>),
-    GitLab(reqwest::Client),
 }
 
 struct Response {
@@ -73,18 +70,16 @@ impl<'a> Http<'a> {
             .tls_certs_merge(reqwest::Certificate::from_pem_bundle(&access.extra_roots).map_err(|error| setup(&error))?)
             .build()
             .map_err(|error| setup(&error))?;
-        let client = match service {
-            Service::GitLab => Client::GitLab(client),
-            Service::GitHub => {
-                let _context = runtime.enter();
-                // Based at the origin, since GitHub Enterprise Server has GraphQL outside the REST root.
-                let builder = Octocrab::builder().base_uri(access.api.origin().ascii_serialization());
-                let builder = builder.map_err(|error| setup(&error))?.personal_token(access.token.clone());
-                let builder = builder.add_header(header::USER_AGENT, USER_AGENT.to_owned());
-                Client::GitHub(Box::new(builder.build_with_reqwest(client).map_err(|error| setup(&error))?))
-            }
+        let client = {
+            let _context = runtime.enter();
+            // Based at the origin, since GitHub Enterprise Server has GraphQL outside the REST root.
+            let builder = Octocrab::builder().base_uri(access.api.origin().ascii_serialization());
+            let builder = builder.map_err(|error| setup(&error))?.personal_token(access.token.clone());
+            let builder = builder.add_header(header::USER_AGENT, USER_AGENT.to_owned());
+            builder.build_with_reqwest(client).map_err(|error| setup(&error))?
         };
-        Ok(Self { access, client, runtime, started: Instant::now(), writes: 0 })
+        let accept = if service == Service::GitHub { "application/vnd.github+json" } else { "application/json" };
+        Ok(Self { access, client, accept, runtime, started: Instant::now(), writes: 0 })
     }
 
     /// The path of the REST API's root, without a final slash.
@@ -175,27 +170,12 @@ impl<'a> Http<'a> {
     }
 
     async fn exchange(&self, method: &Method, path: &str, body: Option<&Value>) -> Result<Response, String> {
-        match &self.client {
-            Client::GitHub(octocrab) => {
-                let cause = |error: octocrab::Error| root_cause(&error);
-                let request = http::Request::builder().method(method).uri(path);
-                let request = request.header(header::ACCEPT, "application/vnd.github+json");
-                let response =
-                    octocrab.execute(octocrab.build_request(request, body).map_err(cause)?).await.map_err(cause)?;
-                let (status, headers) = (response.status(), response.headers().clone());
-                Ok(Response { status, headers, body: octocrab.body_to_string(response).await.map_err(cause)? })
-            }
-            Client::GitLab(client) => {
-                let cause = |error: reqwest::Error| root_cause(&error);
-                let mut request = client.request(method.clone(), format!("{}{path}", self.origin()));
-                if let Some(body) = body {
-                    request = request.header(header::CONTENT_TYPE, "application/json").body(body.to_string());
-                }
-                let response = request.bearer_auth(self.access.token.expose_secret()).send().await.map_err(cause)?;
-                let (status, headers) = (response.status(), response.headers().clone());
-                Ok(Response { status, headers, body: response.text().await.map_err(cause)? })
-            }
-        }
+        let cause = |error: octocrab::Error| root_cause(&error);
+        let request = http::Request::builder().method(method).uri(path).header(header::ACCEPT, self.accept);
+        let response =
+            self.client.execute(self.client.build_request(request, body).map_err(cause)?).await.map_err(cause)?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        Ok(Response { status, headers, body: self.client.body_to_string(response).await.map_err(cause)? })
     }
 
     fn judge(&self, request: &str, response: Response) -> Result<Response, Error> {

@@ -5,8 +5,8 @@
 
 use std::fmt;
 
-use crate::findings::{Finding, Kind};
-use crate::report::fingerprint;
+use crate::review::format::fingerprint;
+use crate::review::{Finding, FindingKind};
 
 const OPENING: &str = "<!-- linespots:1 ";
 const CLOSING: &str = " -->";
@@ -35,7 +35,7 @@ pub enum Topic {
 /// What stays of a finding through rebases, shifted lines and changed scores.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identity {
-    kind: Kind,
+    kind: FindingKind,
     pub file: String,
     text: String,
     fixes: Vec<String>,
@@ -73,7 +73,7 @@ impl Marker {
             "summary" => Topic::Summary,
             "locate" => Topic::Locate,
             _ => Topic::Finding(Identity {
-                kind: [Kind::UndoneFix, Kind::Hotspot].into_iter().find(|kind| kind.name() == topic)?,
+                kind: [FindingKind::UndoneFix, FindingKind::Hotspot].into_iter().find(|kind| kind.name() == topic)?,
                 file: field("file")?.to_owned(),
                 text: field("text")?.to_owned(),
                 fixes: field("fixes")?.split(',').map(str::to_owned).collect(),

@@ -17,10 +17,10 @@ mod sample;
 pub use deliver::{Delivery, Mode, Status, deliver, keep_issue_comment};
 pub use error::Error;
 pub use http::Access;
-pub use patch::{Anchor, Side};
-pub use plan::{Change, NewThread, Plan, Policy};
+pub use patch::{Side, ThreadAnchor};
+pub use plan::{CommentWrite, NewThread, Plan, Policy};
 
-use crate::model::ObjectId;
+use crate::types::ObjectId;
 
 /// Which forge a [`Target`] is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ trait Forge {
     fn open(&mut self, threads: &[NewThread]) -> Result<(), Error>;
 
     /// Makes one change to the comments.
-    fn apply(&mut self, change: &Change) -> Result<(), Error>;
+    fn apply(&mut self, change: &CommentWrite) -> Result<(), Error>;
 
     /// Sleeps, but not past the time limit.
     fn pause(&self, duration: std::time::Duration);

@@ -1,16 +1,16 @@
 //! Finding a place for a comment in the forge's own diff, which may be cut short or aligned unlike ours.
 
-use crate::findings::{Finding, Touch};
-use crate::model::Lines;
+use crate::review::{Finding, Touch};
+use crate::types::Lines;
 
 /// The files of a request, as the forge shows them.
 #[derive(Debug, Default)]
 pub struct Diff {
-    pub files: Vec<FileDiff>,
+    pub files: Vec<ShownFile>,
 }
 
 #[derive(Debug)]
-pub struct FileDiff {
+pub struct ShownFile {
     pub path: String,
     pub old_path: String,
     /// Unified hunks; empty if the forge does not show the file.
@@ -19,7 +19,7 @@ pub struct FileDiff {
 
 /// Lines of one hunk that a forge takes a comment on, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Anchor {
+pub struct ThreadAnchor {
     /// The file's path in the head.
     pub path: String,
     /// Its path in the base.
@@ -45,12 +45,12 @@ pub enum Side {
 
 /// A line of a patch, with its number on each side that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Row {
+struct PatchRow {
     old: Option<u32>,
     new: Option<u32>,
 }
 
-impl Row {
+impl PatchRow {
     fn number(self, side: Side) -> Option<u32> {
         match side {
             Side::Old => self.old.filter(|_| self.new.is_none()),
@@ -65,17 +65,17 @@ impl Row {
 
 impl Diff {
     /// Adds those files of a page that are among `paths`, and says whether any path is still missing.
-    pub fn gather(&mut self, page: impl Iterator<Item = FileDiff>, paths: &[&[u8]]) -> bool {
+    pub fn gather(&mut self, page: impl Iterator<Item = ShownFile>, paths: &[&[u8]]) -> bool {
         self.files.extend(page.filter(|file| paths.contains(&file.path.as_bytes())));
         paths.iter().any(|path| self.file(path).is_none())
     }
 
-    fn file(&self, path: &[u8]) -> Option<&FileDiff> {
+    fn file(&self, path: &[u8]) -> Option<&ShownFile> {
         self.files.iter().find(|file| file.path.as_bytes() == path)
     }
 
     /// Where a finding's comment can go, if the forge shows any of its lines.
-    pub fn anchor(&self, finding: &Finding) -> Option<Anchor> {
+    pub fn anchor(&self, finding: &Finding) -> Option<ThreadAnchor> {
         let file = self.file(&finding.path)?;
         let hunks = parse(&file.patch);
         let (old, new) = ((Side::Old, &finding.old_lines), (Side::New, &finding.lines));
@@ -83,7 +83,7 @@ impl Diff {
         choices.into_iter().find_map(|(side, lines)| {
             let rows = rows_within(&hunks, side, lines)?;
             let (first, last) = (rows.first()?, rows.last()?);
-            Some(Anchor {
+            Some(ThreadAnchor {
                 path: file.path.clone(),
                 old_path: file.old_path.clone(),
                 side,
@@ -96,15 +96,15 @@ impl Diff {
 }
 
 /// The rows among `lines` in the one hunk that changes most of them, as no comment may span two hunks.
-fn rows_within(hunks: &[Vec<Row>], side: Side, lines: &Lines) -> Option<Vec<Row>> {
-    let is_within = |row: &Row| row.number(side).is_some_and(|number| lines.start < number && number <= lines.end);
+fn rows_within(hunks: &[Vec<PatchRow>], side: Side, lines: &Lines) -> Option<Vec<PatchRow>> {
+    let is_within = |row: &PatchRow| row.number(side).is_some_and(|number| lines.start < number && number <= lines.end);
     let candidates = hunks.iter().rev().map(|hunk| hunk.iter().copied().filter(is_within).collect::<Vec<_>>());
     candidates.filter(|rows| !rows.is_empty()).max_by_key(|rows| rows.iter().filter(|row| row.is_changed()).count())
 }
 
 /// The rows of each hunk. A line that its hunk's header does not account for is no row.
-fn parse(patch: &str) -> Vec<Vec<Row>> {
-    let mut hunks: Vec<Vec<Row>> = Vec::new();
+fn parse(patch: &str) -> Vec<Vec<PatchRow>> {
+    let mut hunks: Vec<Vec<PatchRow>> = Vec::new();
     let (mut old, mut new) = (0..0, 0..0);
     for line in patch.split('\n') {
         let row = match line.as_bytes().first() {
@@ -113,9 +113,9 @@ fn parse(patch: &str) -> Vec<Vec<Row>> {
                 hunks.push(Vec::new());
                 None
             }
-            Some(b'-') => old.next().map(|old| Row { old: Some(old), new: None }),
-            Some(b'+') => new.next().map(|new| Row { old: None, new: Some(new) }),
-            Some(b' ') => old.next().zip(new.next()).map(|(old, new)| Row { old: Some(old), new: Some(new) }),
+            Some(b'-') => old.next().map(|old| PatchRow { old: Some(old), new: None }),
+            Some(b'+') => new.next().map(|new| PatchRow { old: None, new: Some(new) }),
+            Some(b' ') => old.next().zip(new.next()).map(|(old, new)| PatchRow { old: Some(old), new: Some(new) }),
             _ => None,
         };
         if let Some(hunk) = hunks.last_mut() {
@@ -148,7 +148,7 @@ mod tests {
                          @@ -10,4 +10,4 @@\n j\n-k\n-l\n+K\n+L\n m\n\\ No newline at end of file";
 
     fn anchor(patch: &str, touch: Touch, old_lines: Lines, lines: Lines) -> Option<(Side, u32, u32, Option<u32>)> {
-        let diff = Diff { files: vec![FileDiff { path: "a".into(), old_path: "a".into(), patch: patch.into() }] };
+        let diff = Diff { files: vec![ShownFile { path: "a".into(), old_path: "a".into(), patch: patch.into() }] };
         let anchor = diff.anchor(&Finding { touch, old_lines, lines, ..sample::finding("a", 1, &[1]) })?;
         Some((anchor.side, anchor.first, anchor.last, anchor.unchanged_from))
     }

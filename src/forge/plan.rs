@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use super::Comment;
 use super::marker::{Identity, Marker, Topic};
-use super::patch::{Anchor, Diff};
-use crate::analysis::Review;
-use crate::findings::{Finding, Kind};
-use crate::report::{Links, fingerprint, markdown, wording};
+use super::patch::{Diff, ThreadAnchor};
+use crate::output::Links;
+use crate::output::markdown::fitting;
+use crate::review::format::{fingerprint, markdown, wording};
+use crate::review::{Finding, FindingKind, Review};
 
 /// The most findings that get a comment, whatever the limit: forges throttle those who write more.
 const MAX_COMMENTED: usize = 50;
@@ -23,7 +24,7 @@ pub struct Policy<'a> {
     /// Where cited fixes link to.
     pub links: Option<&'a Links>,
     /// The kinds that fail the job.
-    pub fail_on: &'a [Kind],
+    pub fail_on: &'a [FindingKind],
     /// Keeps this job's comments apart from those of other jobs on the same request.
     pub key: Option<&'a str>,
 }
@@ -34,7 +35,7 @@ pub struct Plan {
     /// Threads to start, the most pressing first.
     pub threads: Vec<NewThread>,
     /// Everything else.
-    pub changes: Vec<Change>,
+    pub changes: Vec<CommentWrite>,
     /// The findings whose threads are resolved, as indices into [`Review::findings`].
     pub dismissed: Vec<usize>,
 }
@@ -43,14 +44,14 @@ pub struct Plan {
 #[derive(Debug, PartialEq, Eq)]
 pub struct NewThread {
     /// Where.
-    pub anchor: Anchor,
+    pub anchor: ThreadAnchor,
     /// Its Markdown, marker included.
     pub body: String,
 }
 
 /// A write other than a new thread.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum CommentWrite {
     /// Adds a comment to the request or issue as a whole.
     Create {
         /// Its Markdown, marker included.
@@ -91,17 +92,17 @@ impl<'a> Marked<'a> {
         }
     }
 
-    fn update(&self, body: String) -> Option<Change> {
-        (self.comment.body != body).then(|| Change::Edit { address: self.comment.address.clone(), body })
+    fn update(&self, body: String) -> Option<CommentWrite> {
+        (self.comment.body != body).then(|| CommentWrite::Edit { address: self.comment.address.clone(), body })
     }
 
     /// What people answered stays, and so does what they resolved, in case the finding comes back.
-    fn retire(&self) -> Option<Change> {
+    fn retire(&self) -> Option<CommentWrite> {
         match self.comment {
             Comment { is_resolved: true, .. } => None,
             Comment { is_answered: true, .. } if self.text.starts_with(OUTDATED) => None,
             Comment { is_answered: true, .. } => self.update(self.marker.body(&format!("{OUTDATED}\n\n{}", self.text))),
-            Comment { address, .. } => Some(Change::Delete { address: address.clone() }),
+            Comment { address, .. } => Some(CommentWrite::Delete { address: address.clone() }),
         }
     }
 }
@@ -109,7 +110,7 @@ impl<'a> Marked<'a> {
 /// Where a finding is told.
 enum Place<'a> {
     Existing(&'a Marked<'a>),
-    New(Anchor),
+    New(ThreadAnchor),
 }
 
 /// Plans the writes that bring `comments` in step with a review. With an empty `diff`, no thread is started.
@@ -158,7 +159,7 @@ pub(super) fn plan(review: &Review, comments: &[Comment], diff: &Diff, policy: P
     plan.changes.extend(keep_one(comments, &Marker { topic: Topic::Summary, key }, summary.as_deref()));
 
     // Nothing is known of a skipped file, so its comments must not go as if it were clean.
-    let skipped: Vec<_> = review.basis.skipped.iter().map(|file| fingerprint::digest(&[&file.path])).collect();
+    let skipped: Vec<_> = review.coverage.skipped.iter().map(|file| fingerprint::digest(&[&file.path])).collect();
     for (index, thread) in ours.iter().enumerate() {
         if thread.identity().is_some_and(|identity| !skipped.contains(&identity.file)) && !pairs.contains(&Some(index))
         {
@@ -197,7 +198,7 @@ fn summarise(findings: &[&Finding], untold: usize, links: Option<&Links>) -> Opt
     if findings.is_empty() {
         return None;
     }
-    let mut blocks = markdown::fitting(findings.iter().map(|finding| markdown::section(finding, links)), SUMMARY_BYTES);
+    let mut blocks = fitting(findings.iter().map(|finding| markdown::section(finding, links)), SUMMARY_BYTES);
     if let rest @ 1.. = untold + findings.len() - blocks.len() {
         blocks.push(wording::omitted(rest));
     }
@@ -205,12 +206,12 @@ fn summarise(findings: &[&Finding], untold: usize, links: Option<&Links>) -> Opt
 }
 
 /// Plans the writes that leave exactly one comment with this marker and text, or none for no text.
-pub(super) fn keep_one(comments: &[Comment], marker: &Marker, text: Option<&str>) -> Vec<Change> {
+pub(super) fn keep_one(comments: &[Comment], marker: &Marker, text: Option<&str>) -> Vec<CommentWrite> {
     let ours = Marked::all(comments, marker.key.as_ref());
     let mut existing = ours.iter().filter(|marked| marked.marker == *marker);
     let kept = text.map(|text| marker.body(text)).and_then(|body| match existing.next() {
         Some(first) => first.update(body),
-        None => Some(Change::Create { body }),
+        None => Some(CommentWrite::Create { body }),
     });
     kept.into_iter().chain(existing.filter_map(Marked::retire)).collect()
 }

@@ -1,13 +1,13 @@
 //! Findings for unit tests.
 
-use crate::findings::{CitedFix, Finding, Kind, Snippet, Touch};
-use crate::model::ObjectId;
+use crate::review::{Finding, FindingKind, Snippet, Touch};
+use crate::types::{CitedFix, ObjectId};
 
 /// A hotspot that replaces one line, counted from 1. Each fix's id is its number, repeated.
 pub fn finding(path: &str, line: u32, fixes: &[u8]) -> Finding {
     let fix = |&number: &u8| CitedFix { id: ObjectId::from_bytes(&[number; 20]), subject: "Fix".to_owned(), time: 0 };
     Finding {
-        kind: Kind::Hotspot,
+        kind: FindingKind::Hotspot,
         path: path.into(),
         old_path: None,
         touch: Touch::Writes,

@@ -8,7 +8,8 @@ use gix::attrs::{Search, StateRef};
 use gix::glob::pattern::Case;
 
 use super::{Error, PathSet, Repository, Result};
-use crate::model::{ObjectId, Role, folder};
+use crate::lang::Role;
+use crate::types::{ObjectId, folder};
 
 const ROLES: [(&str, Role); 3] = [
     ("linguist-vendored", Role::Vendored),

@@ -6,12 +6,15 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use gix::diff::blob::{Algorithm, Diff, IndentHeuristic, IndentLevel, Interner, SliderHeuristic, Token};
 
-use crate::model::{Edit, Patch, ink_hash, line_count};
+use crate::types::{Edit, Patch, line_count, spaceless_hash};
 
 /// How many common lines stay on each side of the differing middle, as room for edits to slide.
 const MARGIN: usize = 32;
 /// How far from an edit git's indent heuristic looks.
 const LOOKOUT: u32 = 22;
+
+/// As in git's indent heuristic.
+const TAB_WIDTH: u8 = 8;
 
 /// At worst the histogram diff rereads all lines for each common stretch. Past this product, Myers' takes over.
 const MAX_HISTOGRAM_WORK: usize = 400_000_000;
@@ -34,7 +37,7 @@ pub fn diff<'a>(old: &'a [u8], new: &'a [u8], whitespace: Whitespace) -> Patch<'
     }
     let within = |head, tail| match whitespace {
         Whitespace::Counts => diff_within(old, new, head, tail, |line| line),
-        Whitespace::Ignored => diff_within(old, new, head, tail, ink_hash),
+        Whitespace::Ignored => diff_within(old, new, head, tail, spaceless_hash),
     };
     // Most versions differ in a few lines, and hashing the others would be most of the work.
     let prefix = old[..common_prefix(old, new)].rfind_byte(b'\n').map_or(0, |feed| feed + 1);
@@ -53,26 +56,29 @@ fn diff_within<'a, K: Hash + Eq>(
     key: impl Fn(&'a [u8]) -> K,
 ) -> Option<Patch<'a>> {
     let sides = [old, new].map(|text| &text[head..text.len() - tail]);
-    let mut table = LineTable {
-        key,
-        interner: Interner::new(line_count(sides[0]) as usize + 16),
-        examples: Vec::new(),
-        stretches: 0,
-    };
-    let (before, old_starts) = table.split(sides[0], None);
-    let (after, new_starts) = table.split(sides[1], Some((sides[0], &before, &old_starts)));
-    let LineTable { interner, examples, stretches, .. } = table;
+    let mut interner = Interner::new(line_count(sides[0]) as usize);
+    // For each token, the first line that had it.
+    let mut examples: Vec<&[u8]> = Vec::new();
+    let [(before, old_starts), (after, new_starts)] = sides.map(|text| {
+        let (mut tokens, mut starts) = (Vec::new(), vec![0]);
+        for line in text.lines_with_terminator() {
+            let token = interner.intern(key(line));
+            examples.extend((token.0 as usize == examples.len()).then_some(line));
+            starts.push(starts[tokens.len()] + line.len() as u32);
+            tokens.push(token);
+        }
+        (tokens, starts)
+    });
     let text = |side: usize, lines: &Range<u32>| {
         let starts = [&old_starts, &new_starts][side];
         &sides[side][starts[lines.start as usize] as usize..starts[lines.end as usize] as usize]
     };
 
     let mut diff = Diff::default();
-    let algorithm =
-        if stretches * before.len() <= MAX_HISTOGRAM_WORK { Algorithm::Histogram } else { Algorithm::Myers };
+    let algorithm = if suits_histogram(&before, &after) { Algorithm::Histogram } else { Algorithm::Myers };
     diff.compute_with(algorithm, &before, &after, interner.num_tokens());
     let mut indents =
-        IndentHeuristic::new(|token: Token| IndentLevel::for_ascii_line(examples[token.0 as usize].0.bytes(), 8));
+        IndentHeuristic::new(|token: Token| IndentLevel::for_ascii_line(examples[token.0 as usize].bytes(), TAB_WIDTH));
     let mut cramped = false;
     diff.postprocess_with(&before, &after, |tokens: &[Token], lowest: Range<u32>, highest_end: u32| {
         cramped |= head > 0 && highest_end < lowest.len() as u32 + LOOKOUT;
@@ -93,50 +99,15 @@ fn diff_within<'a, K: Hash + Eq>(
     Some(Patch { old_len: around + before.len() as u32, new_len: around + after.len() as u32, edits, texts })
 }
 
-/// Gives equal lines equal tokens.
-struct LineTable<'a, K, F> {
-    key: F,
-    interner: Interner<K>,
-    /// For each token, the first line that had it, and that line's number.
-    examples: Vec<(&'a [u8], usize)>,
-    /// How many separate stretches of the known text have turned up.
-    stretches: usize,
-}
-
-impl<'a, K: Hash + Eq, F: Fn(&'a [u8]) -> K> LineTable<'a, K, F> {
-    /// Each line's token, and where each line starts and the last ends.
-    ///
-    /// Stretches that match a `known` text, split before, are copied from it without hashing.
-    fn split(&mut self, text: &'a [u8], known: Option<(&[u8], &[Token], &[u32])>) -> (Vec<Token>, Vec<u32>) {
-        let (mut tokens, mut starts) = (Vec::with_capacity(text.len() / 24), Vec::with_capacity(text.len() / 24));
-        let mut at = 0;
-        while at < text.len() {
-            let line = &text[at..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |feed| at + feed + 1)];
-            let token = self.interner.intern((self.key)(line));
-            if token.0 as usize == self.examples.len() {
-                self.examples.push((line, tokens.len()));
-            }
-            tokens.push(token);
-            starts.push(at as u32);
-            at += line.len();
-
-            let next = self.examples[token.0 as usize].1 + 1;
-            let Some((old, old_tokens, old_starts)) = known.filter(|known| known.1.get(next - 1) == Some(&token))
-            else {
-                continue;
-            };
-            self.stretches += 1;
-            let from = old_starts[next];
-            // Short of the old text's end, whose last line may lack its line feed.
-            let to = (from as usize + common_prefix(&old[from as usize..], &text[at..])).min(old.len() - 1);
-            let same = old_starts[next + 1..].iter().take_while(|&&end| end as usize <= to).count();
-            tokens.extend_from_slice(&old_tokens[next..next + same]);
-            starts.extend(old_starts[next..next + same].iter().map(|start| start - from + at as u32));
-            at += (old_starts[next + same] - from) as usize;
-        }
-        starts.push(text.len() as u32);
-        (tokens, starts)
+/// Whether few enough separate stretches of the old text turn up in the new one.
+fn suits_histogram(before: &[Token], after: &[Token]) -> bool {
+    if before.len() * after.len() <= MAX_HISTOGRAM_WORK {
+        return true;
     }
+    let neighbours: foldhash::HashSet<_> = before.windows(2).collect();
+    let last_old = before.iter().map(|token| token.0).max();
+    let starts_stretch = |pair: &&[Token]| Some(pair[1].0) <= last_old && !neighbours.contains(pair);
+    after.windows(2).filter(starts_stretch).count() * before.len() <= MAX_HISTOGRAM_WORK
 }
 
 /// Whole chunks are compared first, which the compiler turns into vector instructions.

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use bstr::BString;
 
-use crate::model::ObjectId;
+use crate::types::ObjectId;
 
-pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
+pub(super) type BoxedError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a repository could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -17,7 +17,7 @@ pub enum Error {
         /// Where the search began.
         path: PathBuf,
         /// What went wrong.
-        source: Cause,
+        source: BoxedError,
     },
     /// The references are kept in a reftable.
     #[error("this repository keeps its references in a reftable, which linespots cannot read")]
@@ -46,7 +46,7 @@ pub enum Error {
         /// The object.
         id: ObjectId,
         /// What is wrong with it.
-        source: Cause,
+        source: BoxedError,
     },
     /// `git fetch` did not succeed.
     #[error("`git fetch` could not get the missing history: {0}")]
@@ -66,16 +66,16 @@ pub enum Error {
         /// Which.
         what: String,
         /// What went wrong.
-        source: Cause,
+        source: BoxedError,
     },
 }
 
 impl Error {
-    pub(super) fn corrupt(id: ObjectId, cause: impl Into<Cause>) -> Self {
+    pub(super) fn corrupt(id: ObjectId, cause: impl Into<BoxedError>) -> Self {
         Self::Corrupt { id, source: cause.into() }
     }
 
-    pub(super) fn reading<E: Into<Cause>>(what: impl ToString) -> impl FnOnce(E) -> Self {
+    pub(super) fn reading<E: Into<BoxedError>>(what: impl ToString) -> impl FnOnce(E) -> Self {
         move |cause| Self::Read { what: what.to_string(), source: cause.into() }
     }
 }

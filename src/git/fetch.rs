@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bstr::{BString, ByteSlice};
 
 use super::{Error, Repository, Result, process};
-use crate::model::ObjectId;
+use crate::types::ObjectId;
 
 /// How many generations the first deepening adds: enough for a default window.
 pub(super) const FIRST_DEEPENING: usize = 2500;

@@ -2,26 +2,33 @@
 
 mod attributes;
 mod diff;
+mod diff_cache;
+mod edges;
 mod error;
 mod fetch;
 mod globs;
+mod ignored_revisions;
 mod packs;
 mod process;
 mod push;
 mod reader;
 mod renames;
 mod repository;
+mod scope;
 mod trees;
 mod uncommitted;
 mod walk;
 
 pub use diff::{Whitespace, diff};
+pub use diff_cache::{DiffCache, DiffKey, DiffRequest, KnownDiffs};
+pub use edges::{ChangesByCommit, Edge};
 pub use error::Error;
 pub use fetch::Fetching;
 pub use globs::Globs;
 pub use reader::{Blob, Reader};
-pub use renames::Comparison;
+pub use renames::TreeDiff;
 pub use repository::Repository;
+pub use scope::Scope;
 pub use trees::PathSet;
 pub use uncommitted::Uncommitted;
 

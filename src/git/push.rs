@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
 use super::{Error, Repository, Result, process};
-use crate::model::ObjectId;
+use crate::types::ObjectId;
 
 type Parents = HashMap<ObjectId, Vec<ObjectId>>;
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::packs::{Packs, Unpacker};
 use super::{Error, Repository, Result};
-use crate::model::{MAX_FILE_SIZE, ObjectId, SkipReason, is_binary};
+use crate::types::{MAX_FILE_SIZE, ObjectId, SkipReason, is_binary};
 
 const DELTA_BASE_BYTES: usize = 8 << 20;
 const TREE_BYTES: usize = 1 << 20;
@@ -63,7 +63,7 @@ impl Repository {
 
     /// Sorts items as their blobs lie in the packs, where those that share deltas are together.
     pub fn sort_for_reading<I>(&self, items: &mut [I], blob: impl Fn(&I) -> Option<ObjectId>) {
-        items.sort_by_cached_key(|item| self.packs().place(oid(&blob(item)?)));
+        items.sort_by_cached_key(|item| self.packs().place(&blob(item)?));
     }
 
     fn packs(&self) -> &Packs {
@@ -98,15 +98,15 @@ impl Reader<'_> {
     /// An object's size in bytes, which is much cheaper than its content.
     pub fn size(&mut self, id: ObjectId) -> Option<usize> {
         let packs = self.repo.packs();
-        if let Some(size) = self.caches().unpacker.size(packs, oid(&id)) {
+        if let Some(size) = self.caches().unpacker.size(packs, &id) {
             return Some(size);
         }
-        let header = self.caches().objects.try_header(oid(&id)).ok()??;
+        let header = self.caches().objects.try_header(&id).ok()??;
         usize::try_from(header.size).ok()
     }
 
     pub(super) fn contains(&mut self, id: ObjectId) -> bool {
-        self.repo.packs().place(oid(&id)).is_some() || self.caches().objects.exists_without_refresh(oid(&id))
+        self.repo.packs().place(&id).is_some() || self.caches().objects.exists_without_refresh(&id)
     }
 
     pub(super) fn tree(&mut self, id: ObjectId) -> Result<Arc<[u8]>> {
@@ -116,7 +116,7 @@ impl Reader<'_> {
         }
         let tree = match caches.older_trees.remove(&id) {
             Some(tree) => tree,
-            None if oid(&id).is_empty_tree() => Arc::default(),
+            None if id.is_empty_tree() => Arc::default(),
             None => self.object(id)?.ok_or(Error::MissingObject(id))?.1.into(),
         };
         let caches = self.caches();
@@ -133,7 +133,7 @@ impl Reader<'_> {
         loop {
             let target = match self.object(id)? {
                 Some((Kind::Commit, _)) => return Ok(Some(id)),
-                Some((Kind::Tag, tag)) => gix::objs::TagRefIter::from_bytes(tag, oid(&id).kind()).target_id(),
+                Some((Kind::Tag, tag)) => gix::objs::TagRefIter::from_bytes(tag, id.kind()).target_id(),
                 _ => return Ok(None),
             };
             id = ObjectId::from_bytes(target.map_err(|cause| Error::corrupt(id, cause))?.as_bytes());
@@ -143,10 +143,10 @@ impl Reader<'_> {
     pub(super) fn object(&mut self, id: ObjectId) -> Result<Option<(Kind, &[u8])>> {
         let packs = self.repo.packs();
         let Caches { unpacker, objects, buffer, .. } = self.caches();
-        if let Some(kind) = unpacker.read(packs, oid(&id), buffer) {
+        if let Some(kind) = unpacker.read(packs, &id, buffer) {
             return Ok(Some((kind, buffer)));
         }
-        let object = objects.try_find(oid(&id), buffer).map_err(|cause| Error::corrupt(id, cause))?;
+        let object = objects.try_find(&id, buffer).map_err(|cause| Error::corrupt(id, cause))?;
         Ok(object.map(|object| (object.kind, object.data)))
     }
 
@@ -165,8 +165,4 @@ impl Reader<'_> {
             tree_bytes: 0,
         })
     }
-}
-
-pub(super) fn oid(id: &ObjectId) -> &gix::oid {
-    gix::oid::from_bytes_unchecked(id.as_bytes())
 }

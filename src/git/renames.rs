@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Reader, Repository, Result};
-use crate::model::{FileChange, ObjectId, SkipReason, file_name, is_binary};
+use crate::types::{FileChange, ObjectId, SkipReason, file_name, is_binary};
 
 /// Similarities are on git's scale, so that they round as git's do.
 const IDENTICAL: u64 = 60_000;
@@ -17,11 +17,16 @@ const SIMILAR: u64 = IDENTICAL / 2;
 const SIMILAR_NAMESAKE: u64 = IDENTICAL * 3 / 4;
 /// Git's `diff.renameLimit`, squared.
 const MAX_PAIRS: usize = 1000 * 1000;
+/// The next three are git's figures.
 const CANDIDATES_PER_FILE: usize = 4;
+const MAX_IDENTICAL_SOURCES: usize = 100;
+const PIECE_BYTES: usize = 64;
+/// A name with three folders tells nearly all the files of a moved tree apart.
+const MAX_PATH_ENDING: usize = 4;
 
 /// The changes between two trees.
 #[derive(Debug, Default)]
-pub struct Comparison {
+pub struct TreeDiff {
     /// The changed files.
     pub changes: Vec<FileChange>,
     /// Files that might have been renamed, but whose content the clone lacks.
@@ -30,7 +35,7 @@ pub struct Comparison {
 
 impl Repository {
     /// The changes between two trees, renames followed.
-    pub fn compare(&self, old: Option<ObjectId>, new: ObjectId) -> Result<Comparison> {
+    pub fn compare(&self, old: Option<ObjectId>, new: ObjectId) -> Result<TreeDiff> {
         let changes = self.reader().changes(old, new, None)?;
         Ok(self.find_renames(vec![changes], |_| true)?.pop().unwrap_or_default())
     }
@@ -42,7 +47,7 @@ impl Repository {
         &self,
         lists: Vec<Vec<FileChange>>,
         matter: impl Fn(&FileChange) -> bool + Sync,
-    ) -> Result<Vec<Comparison>> {
+    ) -> Result<Vec<TreeDiff>> {
         let mut pairings: Vec<_> = lists.into_iter().map(Pairing::of_identical_files).collect();
         let open = pairings.iter().filter(|pairing| pairing.is_open(&matter));
         self.prefetch(open.flat_map(|it| it.deleted.iter().chain(&it.added).map(|&index| it.blob(index))));
@@ -75,7 +80,8 @@ impl Pairing {
         }
         let pairs = this.added.iter().filter_map(|&target| {
             let sources = by_blob.get_mut(&this.blob(target))?;
-            let namesake = sources.iter().take(100).position(|&source| this.are_namesakes(source, target));
+            let namesake =
+                sources.iter().take(MAX_IDENTICAL_SOURCES).position(|&source| this.are_namesakes(source, target));
             Some((sources.remove(namesake.unwrap_or(0))?, target))
         });
         let pairs: Vec<_> = pairs.collect();
@@ -100,7 +106,7 @@ impl Pairing {
         }
         self.pair_by_path_ending(repo, 1, SIMILAR_NAMESAKE, &|change| !matter(change))?;
         // Past its limit git gives up. A moved folder keeps the ends of its paths, so we go by those.
-        for components in 1..=4 {
+        for components in 1..=MAX_PATH_ENDING {
             if !fits(self) {
                 self.pair_by_path_ending(repo, components, SIMILAR, &|_| true)?;
             }
@@ -193,9 +199,9 @@ impl Pairing {
         self.added.retain(|&file| !self.paired[file]);
     }
 
-    fn finish(self) -> Comparison {
+    fn finish(self) -> TreeDiff {
         let kept = self.changes.into_iter().zip(self.paired).filter(|(change, paired)| !paired || change.new.is_some());
-        Comparison { changes: kept.map(|(change, _)| change).collect(), missing: self.missing }
+        TreeDiff { changes: kept.map(|(change, _)| change).collect(), missing: self.missing }
     }
 
     fn blob(&self, file: usize) -> ObjectId {
@@ -222,7 +228,8 @@ impl Fingerprint {
     fn new(content: &[u8]) -> Self {
         let size = content.len() as u64;
         let without_returns = (!is_binary(content) && content.contains(&b'\r')).then(|| content.replace("\r\n", "\n"));
-        let pieces = without_returns.as_deref().unwrap_or(content).lines_with_terminator().flat_map(|it| it.chunks(64));
+        let pieces =
+            without_returns.as_deref().unwrap_or(content).lines_with_terminator().flat_map(|it| it.chunks(PIECE_BYTES));
         let hasher = foldhash::quality::FixedState::default();
         let mut pieces: Vec<_> = pieces.map(|piece| (hasher.hash_one(piece), piece.len() as u32)).collect();
         pieces.sort_unstable_by_key(|piece| piece.0);

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::packs::Packs;
 use super::reader::Caches;
 use super::{Error, Fetching, Result};
-use crate::model::{ObjectId, Progress};
+use crate::types::{ObjectId, Progress};
 
 /// Names that default branches go by, when the remote has not said.
 const USUAL_DEFAULT_BRANCHES: [&str; 5] = ["main", "master", "trunk", "develop", "default"];

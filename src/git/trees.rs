@@ -7,7 +7,7 @@ use bstr::{BString, ByteSlice};
 use foldhash::HashMap;
 
 use super::{Error, Reader, Repository, Result};
-use crate::model::{File, FileChange, ObjectId};
+use crate::types::{File, FileChange, ObjectId};
 
 /// Git's own limit, which also keeps the recursion off the end of the stack.
 const MAX_PATH_BYTES: usize = 4096;
@@ -86,13 +86,13 @@ impl Reader<'_> {
         let (new_tree, old_tree) = (read(new)?, read(old)?);
         let (mut old_rest, mut new_rest) = (&old_tree[..], &new_tree[..]);
         let first =
-            |rest| Entry::first(rest, id.as_bytes().len()).ok_or_else(|| Error::corrupt(id, "it is not a tree"));
+            |rest| TreeEntry::first(rest, id.as_bytes().len()).ok_or_else(|| Error::corrupt(id, "it is not a tree"));
         while old_rest != new_rest {
             let mut before = (!old_rest.is_empty()).then(|| first(old_rest)).transpose()?;
             if let Some(same) = before.filter(|entry| new_rest.starts_with(entry.bytes)) {
                 let common = super::diff::common_prefix(old_rest, new_rest);
                 let mut skipped = same.bytes.len();
-                while let Some(next) = Entry::len(&old_rest[skipped..], same.id.len())
+                while let Some(next) = TreeEntry::len(&old_rest[skipped..], same.id.len())
                     && skipped + next <= common
                 {
                     skipped += next;
@@ -117,9 +117,10 @@ impl Reader<'_> {
             path.extend_from_slice(entry.name);
             if entry.is_tree() {
                 path.push(b'/');
-                self.compare(before.map(Entry::id), after.map(Entry::id), wanted, path, changes)?;
+                self.compare(before.map(TreeEntry::id), after.map(TreeEntry::id), wanted, path, changes)?;
             } else if wanted.is_none_or(|set| set.is_member) {
-                let [old, new] = [before, after].map(|entry| entry.filter(Entry::is_regular_file).map(Entry::id));
+                let [old, new] =
+                    [before, after].map(|entry| entry.filter(TreeEntry::is_regular_file).map(TreeEntry::id));
                 if old != new {
                     changes.push(FileChange::new(path.clone(), old, new));
                 }
@@ -132,13 +133,13 @@ impl Reader<'_> {
 
 /// A tree entry in place: `MODE NAME\0ID`. Comparing bytes is much faster than decoding each one.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct TreeEntry<'a> {
     bytes: &'a [u8],
     name: &'a [u8],
     id: &'a [u8],
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TreeEntry<'a> {
     fn len(tree: &[u8], id_len: usize) -> Option<usize> {
         memchr::memchr(0, tree).map(|end| end + 1 + id_len)
     }

@@ -7,9 +7,9 @@ use std::sync::PoisonError;
 use bstr::{BStr, BString};
 use gix::index::entry::{Flags, Mode, Stage, Stat};
 
-use super::error::Cause;
-use super::{Comparison, Error, Repository, Result};
-use crate::model::{FileChange, ObjectId};
+use super::error::BoxedError;
+use super::{Error, Repository, Result, TreeDiff};
+use crate::types::{FileChange, ObjectId};
 
 /// Where uncommitted changes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub enum Uncommitted {
 
 impl Repository {
     /// The changes from a tree to the index or the work tree, renames followed.
-    pub fn compare_uncommitted(&self, tree: ObjectId, place: Uncommitted) -> Result<Comparison> {
+    pub fn compare_uncommitted(&self, tree: ObjectId, place: Uncommitted) -> Result<TreeDiff> {
         let mut now = self.uncommitted_files(place)?;
         let mut changes = Vec::new();
         for file in self.files(tree, None)? {
@@ -42,7 +42,9 @@ impl Repository {
         let (mut filters, index) = repo.filter_pipeline(None).map_err(Error::reading("the index"))?;
         let stat_options = repo.stat_options().map_err(Error::reading("the git configuration"))?;
 
-        let mut on_disk = |entry: &gix::index::Entry, path: &BStr| -> std::result::Result<Option<ObjectId>, Cause> {
+        let mut on_disk = |entry: &gix::index::Entry,
+                           path: &BStr|
+         -> std::result::Result<Option<ObjectId>, BoxedError> {
             let relative = gix::path::from_bstr(path)?;
             let location = root.join(&relative);
             let metadata = match gix::index::fs::Metadata::from_path_no_follow(&location) {

@@ -7,17 +7,12 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use super::{Error, Reader, Repository, Result};
-use crate::model::{Commit, ObjectId, Parent, Window};
+use crate::types::{Commit, ObjectId, Parent, Window};
 
 impl Repository {
     /// The commits of `git rev-list -n DEPTH TIP`. In CI, a shallow clone is deepened as needed.
     pub fn window(&self, tip: ObjectId, depth: usize) -> Result<Window> {
-        self.window_with(tip, depth, |_| ())
-    }
-
-    /// As [`window`](Self::window), but shows each commit as soon as it is read, without its parents' positions.
-    pub fn window_with(&self, tip: ObjectId, depth: usize, mut show: impl FnMut(&Commit)) -> Result<Window> {
-        self.deepening(|| Graph::new(self).window(tip, depth, &mut show))
+        self.deepening(|| Graph::new(self).window(tip, depth))
     }
 
     /// The best common ancestor of two commits. In CI, a shallow clone is deepened as needed.
@@ -111,7 +106,7 @@ impl<'a> Graph<'a> {
         (self.commits[number].time, Reverse(number))
     }
 
-    fn window(mut self, tip: ObjectId, depth: usize, show: &mut dyn FnMut(&Commit)) -> Result<Window> {
+    fn window(mut self, tip: ObjectId, depth: usize) -> Result<Window> {
         self.repo.progress().begin("commits read");
         let tip = self.load(tip, tip)?;
         let mut queue = BinaryHeap::from([self.priority(tip)]);
@@ -121,7 +116,6 @@ impl<'a> Graph<'a> {
         {
             let known = self.commits.len();
             order.push((number, self.load_parents(number)?));
-            show(&self.commits[number]);
             queue.extend((known..self.commits.len()).map(|parent| self.priority(parent)));
             self.repo.progress().advance(1);
         }

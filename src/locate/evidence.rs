@@ -1,4 +1,4 @@
-//! Working out every [`Signal`] for every file.
+//! Working out every [`FileSignal`] for every file.
 
 use bstr::BString;
 use foldhash::HashMap;
@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use super::matcher::{Matcher, Matches, Names, name_of};
 use super::past::Past;
 use super::query::{ClueKind, Query, Word, WordId, earliness};
-use super::signals::{Signal, WEIGHTS};
+use super::signals::{FileSignal, WEIGHTS};
 use super::text::{Bm25, Emphasis, Frequencies};
 use super::trace::{Sighting, sightings};
 use super::vectors::add_scaled;
-use crate::model::{extension, file_name, folder};
+use crate::types::{extension, file_name, folder};
 
 /// From this many fixes on, their spread over the folders counts in full.
 const TELLING_FIXES: usize = 30;
@@ -81,57 +81,57 @@ impl<'a> Evidence<'a> {
     }
 
     /// The powers say how quickly a signal falls off below the best file's; they were chosen by cross-validation.
-    fn signal(&self, signal: Signal, best_matches: &[f32]) -> Vec<f32> {
+    fn signal(&self, signal: FileSignal, best_matches: &[f32]) -> Vec<f32> {
         use {ClueKind::*, Emphasis::*};
         match signal {
-            Signal::Text => relative(self.text.bm25(Part, Opening, Bm25::USUAL), 2.0),
-            Signal::TitleText => relative(self.text.bm25(Part, Title, Bm25::USUAL), 2.0),
-            Signal::Identifiers => relative(self.text.bm25(Compound, Exclusive, Bm25::RARE), 0.5),
-            Signal::Pairs => relative(self.text.bm25(Pair, Report, Bm25::USUAL), 0.5),
-            Signal::Definitions => relative(self.text.bm25(Definition, Report, Bm25::USUAL), 1.0),
-            Signal::Phrases => relative(self.text.bm25(Phrase, Exclusive, Bm25::RARE), 1.0),
-            Signal::TitlePassage => relative(self.text.best_passage(Title, 3), 2.0),
-            Signal::Passage => relative(self.text.best_passage(Opening, 25), 2.0),
-            Signal::NameParts => self.in_names.iter().map(|name| self.share_matched(name)).collect(),
-            Signal::Folder => {
+            FileSignal::Text => relative(self.text.bm25(Part, Opening, Bm25::USUAL), 2.0),
+            FileSignal::TitleText => relative(self.text.bm25(Part, Title, Bm25::USUAL), 2.0),
+            FileSignal::Identifiers => relative(self.text.bm25(Compound, Exclusive, Bm25::RARE), 0.5),
+            FileSignal::Pairs => relative(self.text.bm25(Pair, Report, Bm25::USUAL), 0.5),
+            FileSignal::Definitions => relative(self.text.bm25(Definition, Report, Bm25::USUAL), 1.0),
+            FileSignal::Phrases => relative(self.text.bm25(Phrase, Exclusive, Bm25::RARE), 1.0),
+            FileSignal::TitlePassage => relative(self.text.best_passage(Title, 3), 2.0),
+            FileSignal::Passage => relative(self.text.best_passage(Opening, 25), 2.0),
+            FileSignal::NameParts => self.in_names.iter().map(|name| self.share_matched(name)).collect(),
+            FileSignal::Folder => {
                 relative(Frequencies::new(self.query, &self.in_folders).bm25(Part, Opening, Bm25::USUAL), 1.0)
             }
-            Signal::NamedInTitle => self.named(|_, word| f32::from(word.in_title)),
-            Signal::Named => self.named(|id, _| earliness(id).sqrt()),
-            Signal::NamedWithFolder => self.each(|_, path| {
+            FileSignal::NamedInTitle => self.named(|_, word| f32::from(word.in_title)),
+            FileSignal::Named => self.named(|id, _| earliness(id).sqrt()),
+            FileSignal::NamedWithFolder => self.each(|_, path| {
                 let (folder, name) = (folder(path), name_of(path));
-                let above = if file_name(folder) == name { crate::model::folder(folder) } else { folder };
+                let above = if file_name(folder) == name { crate::types::folder(folder) } else { folder };
                 f32::from(self.query.joins(file_name(above), name))
             }),
-            Signal::NamedWithExtension => {
+            FileSignal::NamedWithExtension => {
                 let mut named = self.each(|_, path| f32::from(self.query.joins(name_of(path), extension(path))));
                 self.sightings.iter().for_each(|sighting| named[sighting.file] = 0.0);
                 named
             }
-            Signal::Frame => {
+            FileSignal::Frame => {
                 let mut frames = vec![0.0f32; self.paths.len()];
                 for Sighting { file, depth, certainty, .. } in &self.sightings {
                     frames[*file] = frames[*file].max(certainty / (1 + depth) as f32);
                 }
                 frames
             }
-            Signal::SimilarFixes => relative(self.sum(|past, alike| f32::from(past.is_fix) * alike * alike), 0.5),
-            Signal::SimilarChanges => {
+            FileSignal::SimilarFixes => relative(self.sum(|past, alike| f32::from(past.is_fix) * alike * alike), 0.5),
+            FileSignal::SimilarChanges => {
                 relative(self.sum(|past, alike| alike * alike / (1.0 + past.position as f32 / 100.0)), 0.25)
             }
-            Signal::RecentFixes => {
+            FileSignal::RecentFixes => {
                 // Measured against a fixed number in a quiet repository, and against the hottest file in a busy one.
                 let fixes = self.fixes(30.0);
                 let scale = largest(&fixes) + 10.0;
                 fixes.iter().map(|fixes| fixes / scale).collect()
             }
-            Signal::FolderFixes => {
+            FileSignal::FolderFixes => {
                 // A handful of fixes does not tell which folders are prone to them.
                 let trust = self.past.iter().filter(|past| past.is_fix).take(TELLING_FIXES).count() as f32
                     / TELLING_FIXES as f32;
                 relative(self.folder_fixes(), 0.5).into_iter().map(|share| trust * share).collect()
             }
-            Signal::Popularity => {
+            FileSignal::Popularity => {
                 let (users, scale) = (self.users(), (self.paths.len() as f32).ln_1p());
                 let mut popularity = vec![0.0; self.paths.len()];
                 for (files, users) in self.names.files.iter().zip(users) {
@@ -139,8 +139,8 @@ impl<'a> Evidence<'a> {
                 }
                 popularity
             }
-            Signal::UsedByMatches => relative(self.used_by(best_matches), 0.25),
-            Signal::ChangesWithMatches => relative(self.changes_with(best_matches), 0.25),
+            FileSignal::UsedByMatches => relative(self.used_by(best_matches), 0.25),
+            FileSignal::ChangesWithMatches => relative(self.changes_with(best_matches), 0.25),
         }
     }
 
@@ -151,7 +151,7 @@ impl<'a> Evidence<'a> {
             (relative(self.text.bm25(ClueKind::Part, Emphasis::Opening, Bm25::USUAL), 1.0), 6.0),
             (relative(self.text.bm25(ClueKind::Part, Emphasis::Title, Bm25::USUAL), 1.0), 3.0),
             (self.named(|id, word| 2.0 * earliness(id) + 1.5 * f32::from(word.in_title)), 1.0),
-            (self.signal(Signal::Frame, &[]), 2.0),
+            (self.signal(FileSignal::Frame, &[]), 2.0),
         ] {
             add_scaled(&mut scores, &values, weight);
         }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::query::{ClueId, Query, WordId};
 use super::words::{Splitter, folded, word_spans};
-use crate::model::{file_name, folder};
+use crate::types::{file_name, folder};
 
 /// A clue on a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -103,7 +103,7 @@ impl Query {
             let mut parts = Vec::new();
             let compound = splitter.split(spelling, |stem, part| parts.push((stem.to_owned(), part.to_vec())));
             let word = self.add_word(spelling, in_title, compound.is_some() || is_code(before, spelling, after));
-            let mut tally = Tally { clues: &mut self.clues, word, end: span.end, in_title };
+            let mut tally = ClueCounter { clues: &mut self.clues, word, end: span.end, in_title };
             if compound.is_some() || !parts.is_empty() {
                 let known = &mut self.words[word as usize].definition;
                 *known = Some(tally.count(*known, ClueKind::Definition, spelling));
@@ -170,14 +170,14 @@ impl Query {
 }
 
 /// Counts the clues of one occurrence of a word.
-struct Tally<'a> {
+struct ClueCounter<'a> {
     clues: &'a mut Vec<Clue>,
     word: WordId,
     end: usize,
     in_title: bool,
 }
 
-impl Tally<'_> {
+impl ClueCounter<'_> {
     fn count(&mut self, known: Option<ClueId>, kind: ClueKind, text: &[u8]) -> ClueId {
         let id = known.unwrap_or_else(|| {
             let text = text.to_str_lossy().into_owned();

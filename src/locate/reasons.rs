@@ -1,13 +1,14 @@
 //! Why a file fits a report, and where in it to look.
 
+use super::bulner::is_import;
 use super::evidence::{Evidence, largest};
 use super::matcher::Hit;
-use super::metrics::is_import;
 use super::query::{Clue, ClueId, ClueKind};
 use super::text::{Emphasis, Passage};
 use super::vectors::add_scaled;
 use super::words::words;
-use crate::model::{Lines, Syntax};
+use crate::lang::Syntax;
+use crate::types::Lines;
 
 const MOST_TERMS: usize = 6;
 const MOST_DEFINITIONS: usize = 3;

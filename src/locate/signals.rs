@@ -2,7 +2,7 @@
 
 /// One measure of how well a file fits a report. Each lies between 0 and about 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Signal {
+pub enum FileSignal {
     /// BM25 of the file's text against the report.
     Text,
     /// The same against the title.
@@ -50,27 +50,27 @@ pub enum Signal {
 }
 
 /// A file's score is the sum of its signals times these. `examples/fit_locate.rs` prints this table.
-pub const WEIGHTS: [(Signal, f32); 22] = [
-    (Signal::Text, 1.40),
-    (Signal::TitleText, 0.42),
-    (Signal::Identifiers, 0.64),
-    (Signal::Pairs, 1.26),
-    (Signal::Definitions, 0.91),
-    (Signal::Phrases, 0.74),
-    (Signal::TitlePassage, 1.18),
-    (Signal::Passage, 0.82),
-    (Signal::NameParts, 0.69),
-    (Signal::Folder, 1.38),
-    (Signal::NamedInTitle, 0.84),
-    (Signal::Named, 1.05),
-    (Signal::NamedWithFolder, 0.47),
-    (Signal::NamedWithExtension, 0.90),
-    (Signal::Frame, 1.58),
-    (Signal::SimilarFixes, 0.40),
-    (Signal::SimilarChanges, 2.15),
-    (Signal::RecentFixes, 5.13),
-    (Signal::FolderFixes, 2.10),
-    (Signal::Popularity, -0.71),
-    (Signal::UsedByMatches, 1.25),
-    (Signal::ChangesWithMatches, 1.32),
+pub const WEIGHTS: [(FileSignal, f32); 22] = [
+    (FileSignal::Text, 1.40),
+    (FileSignal::TitleText, 0.42),
+    (FileSignal::Identifiers, 0.64),
+    (FileSignal::Pairs, 1.26),
+    (FileSignal::Definitions, 0.91),
+    (FileSignal::Phrases, 0.74),
+    (FileSignal::TitlePassage, 1.18),
+    (FileSignal::Passage, 0.82),
+    (FileSignal::NameParts, 0.69),
+    (FileSignal::Folder, 1.38),
+    (FileSignal::NamedInTitle, 0.84),
+    (FileSignal::Named, 1.05),
+    (FileSignal::NamedWithFolder, 0.47),
+    (FileSignal::NamedWithExtension, 0.90),
+    (FileSignal::Frame, 1.58),
+    (FileSignal::SimilarFixes, 0.40),
+    (FileSignal::SimilarChanges, 2.15),
+    (FileSignal::RecentFixes, 5.13),
+    (FileSignal::FolderFixes, 2.10),
+    (FileSignal::Popularity, -0.71),
+    (FileSignal::UsedByMatches, 1.25),
+    (FileSignal::ChangesWithMatches, 1.32),
 ];

@@ -6,7 +6,7 @@ use bstr::{BString, ByteSlice};
 use foldhash::{HashMap, HashSet};
 use regex::{Captures, Regex};
 
-use crate::model::file_name;
+use crate::types::file_name;
 
 /// A place that a report points to.
 #[derive(Clone, Debug, PartialEq, Eq)]

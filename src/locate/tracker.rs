@@ -33,7 +33,7 @@ pub struct RowError {
 /// Trackers export many more fields, which are ignored.
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a `title` and a `fix`")]
-struct Row {
+struct ReportRow {
     title: String,
     body: Option<String>,
     opened: Option<String>,
@@ -54,7 +54,8 @@ fn read_row(line: &[u8]) -> Result<FixedReport, String> {
     if !line.trim_start().starts_with('{') {
         return Err("it is not a JSON object".into());
     }
-    let row: Row = serde_json::from_str(line).map_err(|error| error.to_string().replace("line 1 column", "column"))?;
+    let row: ReportRow =
+        serde_json::from_str(line).map_err(|error| error.to_string().replace("line 1 column", "column"))?;
     let text = format!("{}\n\n{}", row.title, row.body.unwrap_or_default()).trim().to_owned();
     if text.is_empty() {
         return Err("both `title` and `body` are empty".into());

@@ -1,8 +1,7 @@
 //! The two algorithms of the Linespots paper.
 
-use super::Timeline;
-use crate::model::Lines;
-use crate::track::{Blame, FilePast, Mark};
+use crate::history::{Blame, FilePast, Mark, Timeline};
+use crate::types::Lines;
 
 /// What one fix adds to a score.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +39,6 @@ pub fn line_scores(timeline: &Timeline, blame: &Blame) -> Vec<f64> {
 
 /// The Bugspots score of a file (Algorithm 1).
 pub fn bugspots(timeline: &Timeline, past: &FilePast) -> f64 {
-    let fixes = past.visits.iter().filter(|visit| timeline.is_fix(visit.commit));
+    let fixes = past.commits.iter().filter(|visit| timeline.is_fix(visit.commit));
     fixes.fold(0.0, |sum, visit| sum + timeline.weight(visit.commit))
 }

@@ -1,16 +1,17 @@
 //! Backtests: the ground truth, the split into past and future, and the formats.
 
-use linespots::analysis::{self, Options};
-use linespots::evaluate::{Chronicle, Future};
+use linespots::evaluate::{Future, SamplePool};
 use linespots::git::{Fetching, Repository};
+use linespots::history::Options;
 use serde_json::Value;
 
 use crate::support::{HOT_FILE, HOT_LINE, Repo, source};
 
 fn future_of(repo: &Repo, origin: &str) -> (Repository, Future) {
     let repo = Repository::discover(repo.path(), Fetching { commits: false, files: false }).unwrap();
-    let chronicle = Chronicle::new(repo.window(repo.resolve("HEAD").unwrap(), 100).unwrap());
-    let future = analysis::future(&repo, &chronicle, repo.resolve(origin).unwrap(), 100, &Options::default()).unwrap();
+    let pool = SamplePool::new(repo.window(repo.resolve("HEAD").unwrap(), 100).unwrap());
+    let future =
+        linespots::evaluate::future(&repo, &pool, repo.resolve(origin).unwrap(), 100, &Options::default()).unwrap();
     (repo, future)
 }
 
@@ -71,7 +72,7 @@ fn a_hunk_is_blamed_only_by_a_fix_within_the_horizon() {
     repo.set_line("a.js", 29, "repaired();").commit("fix: repair");
     let (repo, future) = future_of(&repo, &origin);
     let blamed = |horizon| {
-        let changes = analysis::past_changes(&repo, &future, 2, horizon, &Options::default()).unwrap();
+        let changes = linespots::evaluate::past_changes(&repo, &future, 2, horizon, &Options::default()).unwrap();
         changes.iter().flat_map(|change| &change.hunks).map(|hunk| hunk.is_blamed).collect::<Vec<_>>()
     };
     assert_eq!((blamed(2), blamed(1)), (vec![false, true], vec![false, false]));

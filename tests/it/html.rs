@@ -97,7 +97,7 @@ fn source_that_swells_when_escaped_cannot_outgrow_the_page() {
     }
     repo.commit("Add shifts");
     let page = page(&repo, &["--model", "linespots"]);
-    assert!(page.len() <= linespots::report::html::PAGE_BYTES);
+    assert!(page.len() <= linespots::scan::format::html::PAGE_BYTES);
     let has_source = [0, 1, 2, 3, 4].map(|file| !block(&page, &format!("source-{file}")).is_null());
     assert_eq!(has_source, [true, true, true, true, false]);
 }

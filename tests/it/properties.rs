@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use linespots::git::{DiffCache, Fetching, Repository};
+use linespots::history::{History, Options, Reach};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
@@ -24,6 +26,41 @@ struct Step {
     renames: bool,
     /// A place, and how many lines go and come there.
     edits: Vec<(u32, usize, u32)>,
+    restyling: Restyling,
+}
+
+/// What a step does besides, to a few lines from its first place on.
+#[derive(Clone, Copy, Debug)]
+enum Restyling {
+    Nothing,
+    Comment,
+    Indent,
+    Move { file: usize, place: u32 },
+}
+
+/// Enough lines to count as a block that moved between files.
+const RESTYLED_LINES: usize = 14;
+
+fn restyled_steps() -> impl Strategy<Value = Vec<Step>> {
+    let moved = (0..FILES, 0..60_000u32).prop_map(|(file, place)| Restyling::Move { file, place });
+    let restyling = prop_oneof![Just(Restyling::Nothing), Just(Restyling::Comment), Just(Restyling::Indent), moved];
+    (steps(), prop::collection::vec(restyling, 24)).prop_map(|(steps, restylings)| {
+        steps.into_iter().zip(restylings).map(|(step, restyling)| Step { restyling, ..step }).collect()
+    })
+}
+
+fn restyle(tree: &mut [File], step: &Step) {
+    let lines = tree[step.file].1.range_mut(step.edits[0].0..).take(RESTYLED_LINES);
+    match step.restyling {
+        Restyling::Nothing => {}
+        Restyling::Comment => lines.for_each(|(_, line)| *line = line.replace('\n', " // why\n")),
+        Restyling::Indent => lines.for_each(|(_, line)| line.insert(0, '\t')),
+        Restyling::Move { file, place } => {
+            let keys: Vec<_> = lines.map(|(key, _)| *key).collect();
+            let block: Vec<_> = keys.iter().filter_map(|key| tree[step.file].1.remove(key)).collect();
+            tree[file].1.extend((place..).zip(block));
+        }
+    }
 }
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
@@ -39,6 +76,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
             file,
             renames,
             edits,
+            restyling: Restyling::Nothing,
         },
     );
     prop::collection::vec(step, 8..24)
@@ -76,6 +114,7 @@ fn build(steps: &[Step]) -> Repo {
             }
             lines.extend((place..place + added).map(|key| (key, format!("step({number}, {key});\n"))));
         }
+        restyle(&mut tree, step);
         let marks: Vec<_> = parents.iter().map(|parent| parent + 1).collect();
         let hours = number as i64 - if step.is_backdated { 5 } else { 0 };
         import.commit_at(&format!("{}: step {number}", if step.is_fix { "fix" } else { "feat" }), &marks, hours);
@@ -114,6 +153,22 @@ proptest! {
         for (hunk, (start, score)) in hunks.iter().zip(expected) {
             prop_assert_eq!(&hunk["start_line"], start);
             prop_assert!((number(&hunk["linespots"]) - score).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn the_default_model_sees_the_past_of_a_few_files_as_a_full_replay_does(steps in restyled_steps()) {
+        let folder = build(&steps);
+        let repo = Repository::discover(folder.path(), Fetching::default()).unwrap();
+        let history = History::read(&repo, repo.resolve("HEAD").unwrap(), &Options::default()).unwrap();
+        for file in repo.files(history.deepest().commit(0).tree, None).unwrap() {
+            let [narrow, wide] = [Reach::Narrow, Reach::Wide].map(|reach| {
+                let paths = [file.path.clone()];
+                let past = history.replay(&repo, &mut DiffCache::new(&repo, false), &paths, reach).unwrap().pasts.remove(0).unwrap().lenient;
+                let lines = (0..200).map(|line| (past.writer(line), past.blame.mean(line..line + 1)));
+                (lines.collect::<Vec<_>>(), past.commits.iter().map(|it| (it.commit, it.lines)).collect::<Vec<_>>())
+            });
+            prop_assert_eq!(narrow, wide, "{}", file.path);
         }
     }
 

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use bstr::ByteSlice;
 
-use crate::analysis::{Change, Head, Review};
 use crate::cli::args::{Format, Global};
 use crate::cli::context::Context;
 use crate::cli::failure::{diagnose, usage};
 use crate::cli::review::analyse;
 use crate::cli::{Exit, output};
 use crate::config::{self, Config, FailOn};
-use crate::findings::Finding;
-use crate::model::ObjectId;
-use crate::report::{escape, text, wording};
+use crate::output::escape;
+use crate::output::wording::{count, skipped};
+use crate::review::format::{text, wording};
+use crate::review::{Change, Finding, Head, Review};
+use crate::types::ObjectId;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -153,12 +154,12 @@ fn print(context: &Context, review: &Review, name: &str) -> Result<()> {
     if !review.findings.is_empty() {
         output::print(Format::Text, |out| {
             text::findings(review, context.links().as_ref(), out)?;
-            let found = wording::count(review.findings.len(), "finding", "findings");
+            let found = count(review.findings.len(), "finding", "findings");
             writeln!(out, "linespots: {found} in the commits for {}.", escape::plain(name.as_bytes()))?;
             wording::notes(review).iter().try_for_each(|note| writeln!(out, "{note}"))
         })?;
     }
-    wording::skipped(&review.basis).iter().for_each(|sentence| output::note(format_args!("linespots: {sentence}")));
+    skipped(&review.coverage).iter().for_each(|sentence| output::note(format_args!("linespots: {sentence}")));
     Ok(())
 }
 

@@ -4,13 +4,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use regex::Regex;
 
-use super::{Graph, id};
+use super::{Sketch, id};
 use crate::fixes::{Corrections, Detection, judge};
 
 const NONE: [usize; 0] = [];
 
-fn start() -> Graph {
-    Graph::line(&["Start"])
+fn start() -> Sketch {
+    Sketch::line(&["Start"])
 }
 
 fn patterns(pattern: &str) -> Vec<Regex> {
@@ -54,7 +54,7 @@ fn a_hotfix_merged_into_two_branches_counts_once() {
 
 #[test]
 fn merging_main_into_a_branch_is_no_fix_and_hides_none() {
-    let mut graph = Graph::line(&["Start", "Rename", "Fix the redirect"]);
+    let mut graph = Sketch::line(&["Start", "Rename", "Fix the redirect"]);
     let work = graph.add("Dark theme", &[0]);
     let synced = graph.add("Merge branch 'main' into fix/theme", &[work, 2]);
     assert_eq!(graph.fixes(), [2]);
@@ -81,7 +81,7 @@ fn touch_ups_inside_a_feature_branch_do_not_count() {
 
 #[test]
 fn a_cherry_pick_counts_as_the_oldest_copy() {
-    let mut graph = Graph::line(&["Start", "Fix the redirect"]);
+    let mut graph = Sketch::line(&["Start", "Fix the redirect"]);
     let named = graph.add(&format!("Backport\n\n(cherry picked from commit {})", id(1)), &[0]);
     let twin = graph.add("Fix the redirect", &[0]);
     graph.commits[twin].2 = graph.commits[1].2;
@@ -97,7 +97,7 @@ fn a_cherry_pick_counts_as_the_oldest_copy() {
 fn a_reverted_fix_stops_counting() {
     let by_id = format!("Revert the last change\n\nThis reverts commit {}.", id(1).short());
     for revert in ["Revert \"fix: keep the query\" (#9)", "revert: fix: keep the query", &by_id] {
-        let graph = Graph::line(&["Start", "fix: keep the query (#8)", revert]);
+        let graph = Sketch::line(&["Start", "fix: keep the query (#8)", revert]);
         assert_eq!(graph.fixes(), NONE, "{revert}");
         assert_eq!(graph.verdict(1).reason, format!("reverted by {}", id(2).short()));
     }
@@ -105,12 +105,12 @@ fn a_reverted_fix_stops_counting() {
 
 #[test]
 fn a_revert_does_not_reach_a_later_fix_of_the_same_subject() {
-    assert_eq!(Graph::line(&["Fix the redirect", "Revert \"Fix the redirect\"", "Fix the redirect"]).fixes(), [2]);
+    assert_eq!(Sketch::line(&["Fix the redirect", "Revert \"Fix the redirect\"", "Fix the redirect"]).fixes(), [2]);
 }
 
 #[test]
 fn reverting_the_revert_restores_the_fix() {
-    let mut graph = Graph::line(&["Start", "Fix the redirect"]);
+    let mut graph = Sketch::line(&["Start", "Fix the redirect"]);
     let revert = graph.revert(1);
     let restoring = graph.revert(revert);
     assert_eq!(graph.counted(&Detection::default()), [(1, 1), (restoring, 1)]);
@@ -133,7 +133,7 @@ fn a_pull_request_is_reverted_through_its_merge_or_its_commits() {
 
 #[test]
 fn taking_back_a_feature_is_a_fix_but_taking_back_upkeep_is_not() {
-    let mut graph = Graph::line(&["Cache the routes", "docs: describe the cache"]);
+    let mut graph = Sketch::line(&["Cache the routes", "docs: describe the cache"]);
     let revert = graph.revert(0);
     graph.revert(1);
     assert_eq!(graph.fixes(), [revert]);
@@ -141,7 +141,7 @@ fn taking_back_a_feature_is_a_fix_but_taking_back_upkeep_is_not() {
 
 #[test]
 fn commits_outrank_patterns_and_dropping_outranks_adding() {
-    let graph = Graph::line(&["OPS-1 a", "OPS-2 b skip", "OPS-3 c skip", "OPS-4 d", "Fix the redirect"]);
+    let graph = Sketch::line(&["OPS-1 a", "OPS-2 b skip", "OPS-3 c skip", "OPS-4 d", "Fix the redirect"]);
     let corrections = Corrections {
         add_patterns: patterns("^OPS-"),
         drop_patterns: patterns("skip"),
@@ -172,7 +172,7 @@ fn a_dropped_fix_does_not_come_back_as_its_merge() {
 
 #[test]
 fn a_pattern_knows_no_merges_copies_or_reverts() {
-    let mut graph = Graph::line(&["fix typo", &format!("fix typo\n\n(cherry picked from commit {})", id(0))]);
+    let mut graph = Sketch::line(&["fix typo", &format!("fix typo\n\n(cherry picked from commit {})", id(0))]);
     graph.merge("fix by a merge", &["Work"]);
     graph.revert(0);
     assert_eq!(graph.counted(&Detection::Pattern(Regex::new("^fix").unwrap())), [(0, 0), (1, 1)]);

@@ -1,11 +1,11 @@
 //! Messages on their own.
 
-use super::Graph;
-use crate::fixes::title;
+use super::Sketch;
+use crate::fixes::cite;
 
 #[track_caller]
 fn assert_all(are_fixes: bool, messages: &[&str]) {
-    let judged = messages.iter().map(|message| (message, Graph::line(&[message]).verdict(0)));
+    let judged = messages.iter().map(|message| (message, Sketch::line(&[message]).verdict(0)));
     let wrong: Vec<_> = judged.filter(|(_, verdict)| verdict.counts_as.is_some() != are_fixes).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
@@ -153,12 +153,12 @@ fn a_squashed_list_is_judged_by_its_title_and_first_commit() {
 #[test]
 fn a_convention_changes_what_a_message_means() {
     for message in ["perf: fix the slow lookup", "Don't retry when the body was consumed"] {
-        assert_eq!(Graph::line(&["net: add a", "Fix b", "net: add c", message]).fixes(), [1, 3]);
-        assert_eq!(Graph::line(&["feat: a", "fix: b", "chore: c", message]).fixes(), [1]);
+        assert_eq!(Sketch::line(&["net: add a", "Fix b", "net: add c", message]).fixes(), [1, 3]);
+        assert_eq!(Sketch::line(&["feat: a", "fix: b", "chore: c", message]).fixes(), [1]);
     }
     let ticketed = ["WEB-12 Show the error when logged out"; 10];
-    assert_eq!(Graph::line(&ticketed[..1]).fixes(), [0]);
-    assert!(Graph::line(&ticketed).fixes().is_empty());
+    assert_eq!(Sketch::line(&ticketed[..1]).fixes(), [0]);
+    assert!(Sketch::line(&ticketed).fixes().is_empty());
     assert_all(false, &["Bug 99 - Add themes"]);
 }
 
@@ -174,13 +174,13 @@ fn the_title_of_a_merge_is_the_pull_request_s() {
         "Merge #1\n\n1: Fix the redirect r=team a=fork\n\nDetails.",
         "Merge \"Fix the redirect\" into main",
     ] {
-        let mut graph = Graph::line(&["Start"]);
+        let mut graph = Sketch::line(&["Start"]);
         let merge = graph.merge(message, &["Keep the query"]);
-        assert_eq!(title(&graph.window().commits[0]), "Fix the redirect", "{message}");
+        assert_eq!(cite(&graph.window().commits[0]).subject, "Fix the redirect", "{message}");
         assert_eq!(graph.fixes(), [merge], "{message}");
     }
     for message in ["Merge branch 'topic'", "Merge pull request #1 from fork/topic", "Merge the two tables"] {
-        assert_eq!(title(&Graph::line(&[message]).window().commits[0]), message);
+        assert_eq!(cite(&Sketch::line(&[message]).window().commits[0]).subject, message);
     }
 }
 

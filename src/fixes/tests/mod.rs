@@ -4,11 +4,11 @@ mod history;
 mod messages;
 
 use super::{Corrections, Detection, Verdict, judge};
-use crate::model::{Commit, ObjectId, Parent, Window};
+use crate::types::{Commit, ObjectId, Parent, Window};
 
 /// A history under construction. Commits are numbered from the oldest.
 #[derive(Default)]
-struct Graph {
+struct Sketch {
     commits: Vec<(String, Vec<usize>, i64)>,
 }
 
@@ -17,7 +17,7 @@ fn id(number: usize) -> ObjectId {
     ObjectId::from_bytes(&scattered.to_be_bytes().repeat(5))
 }
 
-impl Graph {
+impl Sketch {
     fn line(messages: &[&str]) -> Self {
         let mut graph = Self::default();
         for message in messages {

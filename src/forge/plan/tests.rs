@@ -1,21 +1,18 @@
 use super::*;
-use crate::analysis::Basis;
-use crate::forge::patch::FileDiff;
+use crate::forge::patch::ShownFile;
 use crate::forge::sample::finding;
-use crate::model::ObjectId;
-use crate::model::{SkipReason, Skipped};
-use crate::score::Model;
+use crate::types::{Coverage, Model, ObjectId, SkipReason, Skipped};
 
 fn review(findings: Vec<Finding>) -> Review {
     let rev = ObjectId::from_bytes(&[9; 20]);
-    let basis = Basis { rev, model: Model::Linespots, commits: 9, fixes: 9, skipped: Vec::new() };
-    Review { basis, head: Some(rev), files: 1, findings, limit: 3, hunks: Vec::new() }
+    let coverage = Coverage { rev, model: Model::Linespots, commits: 9, fixes: 9, skipped: Vec::new() };
+    Review { coverage, head: Some(rev), files: 1, findings, limit: 3, hunks: Vec::new() }
 }
 
 /// Plans against a diff that shows the first 99 lines of `a` and `b`.
 fn plan_with(review: &Review, comments: &[Comment], policy: Policy<'_>) -> Plan {
     let patch = format!("@@ -0,0 +1,99 @@\n{}", "+\n".repeat(99));
-    let files = ["a", "b"].map(|path| FileDiff { path: path.into(), old_path: path.into(), patch: patch.clone() });
+    let files = ["a", "b"].map(|path| ShownFile { path: path.into(), old_path: path.into(), patch: patch.clone() });
     plan(review, comments, &Diff { files: files.into() }, policy)
 }
 
@@ -52,12 +49,14 @@ fn a_thread_outlives_shifted_lines_a_new_score_and_a_rename() {
 fn one_shared_fix_keeps_a_thread_and_none_replaces_it() {
     let comments = posted(&review(vec![finding("a", 10, &[1, 2])]));
     let kept = replan(&review(vec![finding("a", 20, &[3, 1])]), &comments);
-    assert!(kept.threads.is_empty() && matches!(kept.changes[..], [Change::Edit { .. }]));
-    for other in
-        [finding("a", 10, &[3]), finding("b", 10, &[1]), Finding { kind: Kind::UndoneFix, ..finding("a", 10, &[1]) }]
-    {
+    assert!(kept.threads.is_empty() && matches!(kept.changes[..], [CommentWrite::Edit { .. }]));
+    for other in [
+        finding("a", 10, &[3]),
+        finding("b", 10, &[1]),
+        Finding { kind: FindingKind::UndoneFix, ..finding("a", 10, &[1]) },
+    ] {
         let replaced = replan(&review(vec![other]), &comments);
-        assert_eq!((replaced.threads.len(), replaced.changes), (1, vec![Change::Delete { address: "0".into() }]));
+        assert_eq!((replaced.threads.len(), replaced.changes), (1, vec![CommentWrite::Delete { address: "0".into() }]));
     }
 }
 
@@ -82,7 +81,7 @@ fn of_duplicate_threads_the_answered_one_stays() {
     let review = review(vec![finding("a", 10, &[1])]);
     let mut comments = posted(&review);
     comments.push(Comment { address: "1".into(), is_answered: true, ..comments[0].clone() });
-    assert_eq!(replan(&review, &comments).changes, [Change::Delete { address: "0".into() }]);
+    assert_eq!(replan(&review, &comments).changes, [CommentWrite::Delete { address: "0".into() }]);
 }
 
 #[test]
@@ -92,7 +91,7 @@ fn resolving_brings_on_the_next_finding_only_if_that_fails_the_job() {
     assert!(comments.len() == 3 && comments[2].body.ends_with("2 more findings are not shown."));
     comments[0].is_resolved = true;
     assert_eq!(replan(&review, &comments), Plan { dismissed: vec![0], ..Plan::default() });
-    let gated = plan_with(&review, &comments, Policy { fail_on: &[Kind::Hotspot], ..Policy::default() });
+    let gated = plan_with(&review, &comments, Policy { fail_on: &[FindingKind::Hotspot], ..Policy::default() });
     assert_eq!(gated.threads.iter().map(|thread| thread.anchor.last).collect::<Vec<_>>(), [4]);
 }
 
@@ -108,6 +107,6 @@ fn threads_of_skipped_files_and_of_other_jobs_stay() {
     let comments = posted(&review(vec![finding("a", 10, &[1])]));
     let mut clean = review(Vec::new());
     assert_eq!(plan_with(&clean, &comments, Policy { key: Some("web"), ..Policy::default() }), Plan::default());
-    clean.basis.skipped.push(Skipped { path: "a".into(), reason: SkipReason::Missing });
+    clean.coverage.skipped.push(Skipped { path: "a".into(), reason: SkipReason::Missing });
     assert_eq!(replan(&clean, &comments), Plan::default());
 }

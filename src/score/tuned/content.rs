@@ -4,21 +4,22 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use super::{Signal, Signals, smooth};
-use crate::model::{Syntax, ink, ink_hash, is_import};
+use crate::lang::{Syntax, is_import};
+use crate::types::{non_space, spaceless_hash};
 
 /// Below the first length a line is as good as empty, and above the second it is data.
 const LENGTHS: [usize; 2] = [4, 120];
 /// How many bytes of a line are looked at, not counting whitespace.
-const MAX_INK: usize = 400;
+const MAX_BYTES: usize = 400;
 const MAX_CALLS: usize = 4;
 /// Over how many lines the effect of a branch fades by half.
 const BRANCH_REACH: f32 = 6.0;
 
 /// What a line's code, without its comment, is like.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Line {
+pub(super) struct LineShape {
     pub is_blank: bool,
-    ink: usize,
+    non_space: usize,
     hash: u64,
     calls: usize,
     has_logic: bool,
@@ -29,29 +30,29 @@ pub(super) struct Line {
     is_list_item: bool,
 }
 
-pub(super) fn lines(path: &[u8], text: &[u8]) -> Vec<Line> {
+pub(super) fn lines(path: &[u8], text: &[u8]) -> Vec<LineShape> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).filter(|rest| !rest.is_empty()).unwrap_or(text);
     let lines = text.lines().zip(Syntax::of(path).code(b"", text));
     let mut code_above = &[][..];
     let read = |(line, code): (&[u8], _)| {
         let (is_blank, above) = (line.trim_ascii().is_empty(), std::mem::replace(&mut code_above, code));
-        Line { is_blank, follows_import: is_blank && is_import(above), ..Line::of(code) }
+        LineShape { is_blank, follows_import: is_blank && is_import(above), ..LineShape::of(code) }
     };
     lines.map(read).collect()
 }
 
-impl Line {
+impl LineShape {
     fn of(code: &[u8]) -> Self {
-        let mut line = Self { hash: ink_hash(code), is_list_item: code.ends_with(b","), ..Self::default() };
+        let mut line = Self { hash: spaceless_hash(code), is_list_item: code.ends_with(b","), ..Self::default() };
         let mut previous = 0;
-        for byte in ink(code).take(MAX_INK) {
-            line.ink += 1;
+        for byte in non_space(code).take(MAX_BYTES) {
+            line.non_space += 1;
             line.calls += usize::from(byte == b'(');
             line.has_logic |= byte == previous && matches!(byte, b'&' | b'|');
             previous = byte;
         }
         let words = code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|word| !word.is_empty());
-        for (nth, word) in words.take(MAX_INK).enumerate() {
+        for (nth, word) in words.take(MAX_BYTES).enumerate() {
             match word {
                 b"and" | b"or" => line.has_logic = true,
                 b"if" | b"elif" | b"elsif" | b"unless" | b"while" | b"when" => line.has_branch = true,
@@ -67,8 +68,8 @@ impl Line {
     }
 }
 
-pub(super) fn describe(lines: &[Line], signals: &mut [Signals]) {
-    let code = || lines.iter().filter(|line| line.ink > 0);
+pub(super) fn describe(lines: &[LineShape], signals: &mut [Signals]) {
+    let code = || lines.iter().filter(|line| line.non_space > 0);
     let file_length = (code().count() as f32 + 10.0).ln();
     let mut copies: HashMap<u64, f32> = HashMap::with_capacity_and_hasher(lines.len(), Default::default());
     code().for_each(|line| *copies.entry(line.hash).or_default() += 1.0);
@@ -76,10 +77,10 @@ pub(super) fn describe(lines: &[Line], signals: &mut [Signals]) {
     let branching = smooth(&branches, lines, BRANCH_REACH);
     let last = lines.iter().rposition(|line| !line.is_blank);
 
-    let mut above = Line::default();
+    let mut above = LineShape::default();
     for (at, (line, signals)) in lines.iter().zip(signals).enumerate() {
         signals[Signal::FileLength] = file_length;
-        signals[Signal::Length] = (line.ink.clamp(LENGTHS[0], LENGTHS[1]) as f32).ln();
+        signals[Signal::Length] = (line.non_space.clamp(LENGTHS[0], LENGTHS[1]) as f32).ln();
         signals[Signal::Calls] = (1.0 + line.calls.min(MAX_CALLS) as f32).ln();
         signals[Signal::Logic] = f32::from(line.has_logic);
         signals[Signal::Branching] = branching[at];
@@ -89,7 +90,7 @@ pub(super) fn describe(lines: &[Line], signals: &mut [Signals]) {
         // A fix that only adds code blames the line after it.
         let is_seam = match line.is_blank {
             true => line.follows_import,
-            false => line.ink == 0 && above.ink > 0 || Some(at) == last && line.ink < LENGTHS[0],
+            false => line.non_space == 0 && above.non_space > 0 || Some(at) == last && line.non_space < LENGTHS[0],
         };
         signals[Signal::Seam] = f32::from(is_seam);
         above = if line.is_blank { above } else { *line };

@@ -3,30 +3,27 @@
 //! Ages are counted in fixes and distances in lines that are not blank, and no signal looks at spacing.
 //! So a commit that only re-indents code changes no score.
 
-mod backdrop;
 mod content;
 mod past;
 mod signal;
+mod stats;
 mod weights;
 
-pub use backdrop::Backdrop;
 pub use signal::{Signal, Signals};
+pub use stats::RepositoryStats;
 pub use weights::{TERMS, Term};
 
-use crate::track::FilePast;
-
-/// How many commits the model reads by default.
-pub const DEPTH: usize = 2000;
+use crate::history::FilePast;
 
 /// The signals of each line of a file.
-pub fn signals(backdrop: &Backdrop, path: &[u8], past: &FilePast, text: &[u8]) -> Vec<Signals> {
+pub fn signals(stats: &RepositoryStats, path: &[u8], past: &FilePast, text: &[u8]) -> Vec<Signals> {
     let mut of_file = Signals::default();
-    backdrop.describe(path, &mut of_file);
-    past::describe_file(backdrop, past, &mut of_file);
+    stats.describe(path, &mut of_file);
+    past::describe_file(stats, past, &mut of_file);
     let lines = content::lines(path, text);
     let mut signals = vec![of_file; lines.len()];
     content::describe(&lines, &mut signals);
-    past::describe_lines(backdrop, past, &lines, &mut signals);
+    past::describe_lines(stats, past, &lines, &mut signals);
     signals
 }
 
@@ -47,7 +44,7 @@ fn log_factors(signals: &Signals) -> impl Iterator<Item = f64> {
 }
 
 /// Spreads values over their neighbours, by half for every `half_life` lines that are not blank.
-fn smooth(values: &[f32], lines: &[content::Line], half_life: f32) -> Vec<f32> {
+fn smooth(values: &[f32], lines: &[content::LineShape], half_life: f32) -> Vec<f32> {
     // Less is of no account, and arithmetic on what it would decay to is slow.
     const NEGLIGIBLE: f32 = 1e-6;
     let kept = 0.5f32.powf(1.0 / half_life);

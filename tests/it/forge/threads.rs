@@ -1,6 +1,6 @@
 //! The life of our comments over reruns, pushes and replies.
 
-use linespots::forge::{Access, Change, Mode, Target, keep_issue_comment};
+use linespots::forge::{Access, CommentWrite, Mode, Target, keep_issue_comment};
 
 use super::state::{PERSON, Place, TOKEN};
 use super::world::*;
@@ -211,7 +211,7 @@ fn an_issue_keeps_one_edited_comment() {
         time_limit: std::time::Duration::from_secs(60),
     };
     let keep = |text, mode| keep_issue_comment(text, &issue, &access, mode).unwrap();
-    assert!(matches!(keep(Some("One"), Mode::DryRun)[..], [Change::Create { .. }]) && world.threads().is_empty());
+    assert!(matches!(keep(Some("One"), Mode::DryRun)[..], [CommentWrite::Create { .. }]) && world.threads().is_empty());
     keep(Some("One"), Mode::Post);
     assert_eq!(keep(Some("One\n"), Mode::Post), []);
     keep(Some("Two"), Mode::Post);

@@ -1,0 +1,5 @@
+//! A backtest in each format.
+
+pub mod data;
+pub mod svg;
+pub mod text;

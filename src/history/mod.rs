@@ -1,0 +1,147 @@
+//! The engine: given a revision and some paths, each line's past. [`History`] is the way in.
+
+mod blame;
+mod changes;
+mod lineage;
+mod moves;
+mod options;
+mod past;
+mod renames;
+mod repairs;
+mod replay;
+mod timeline;
+
+use bstr::{BString, ByteSlice};
+use foldhash::HashSet;
+
+pub use blame::{Blame, Mark, Run};
+use changes::Tracer;
+pub use lineage::CommitRole;
+use lineage::{Lineage, Rules, StepId};
+pub use options::Options;
+pub use past::{FileCommit, FilePast, Pasts};
+pub use renames::Whereabouts;
+pub use repairs::{LineWriter, Repair};
+pub use timeline::Timeline;
+
+use crate::git::{DiffCache, Repository, Result};
+use crate::types::{Coverage, Model, ObjectId, Skipped, Window};
+
+/// A revision's commits, judged and ready to be replayed.
+#[derive(Clone, Debug)]
+pub struct History {
+    /// The window of the Linespots and Bugspots scores.
+    pub paper: Timeline,
+    /// The window of the tuned model and of findings, if either is needed.
+    full: Option<Timeline>,
+}
+
+/// The pasts of some files.
+#[derive(Debug)]
+pub struct Replayed {
+    /// In the order of the files. One that could not be read has none.
+    pub pasts: Vec<Option<Pasts>>,
+    /// The files that could not be read.
+    pub skipped: Vec<Skipped>,
+}
+
+/// How to find the commits that changed some files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Look only where those files are, or were.
+    Narrow,
+    /// Look at everything, which is quicker for a large part of a tree.
+    Wide,
+}
+
+impl History {
+    /// Reads and judges the commits that the chosen model needs.
+    pub fn read(repo: &Repository, rev: ObjectId, options: &Options) -> Result<Self> {
+        match options.model {
+            Model::Tuned => Self::read_full(repo, rev, options),
+            _ => Ok(Self::of_window(repo.window(rev, options.model_depth())?, options)),
+        }
+    }
+
+    /// Reads and judges the commits that findings need, whatever the model.
+    pub fn read_full(repo: &Repository, rev: ObjectId, options: &Options) -> Result<Self> {
+        let window = repo.window(rev, options.full_depth())?;
+        let reformatting = repo.reformatting_commits(window.commits[0].tree)?;
+        // Judged apart, so that the Linespots score is the same under every model.
+        let Self { paper, .. } = Self::of_window(window.prefix(options.paper_depth()), options);
+        let mut full = Timeline::new(window, &options.detection, &reformatting);
+        // Only the tuned model goes by other changes than fixes.
+        full.roles.iter_mut().for_each(|role| role.is_quiet = options.model != Model::Tuned);
+        Ok(Self { paper, full: Some(full) })
+    }
+
+    /// Judges any commits, for the papers' rules alone.
+    pub fn of_window(window: Window, options: &Options) -> Self {
+        Self { paper: Timeline::new(window, &options.detection, &HashSet::default()), full: None }
+    }
+
+    /// The deepest window that was read.
+    pub fn deepest(&self) -> &Timeline {
+        self.full.as_ref().unwrap_or(&self.paper)
+    }
+
+    /// Describes a result. It fails if a file is missing and that is not allowed.
+    pub fn coverage(&self, options: &Options, skipped: Vec<Skipped>) -> Result<Coverage> {
+        let timeline = self.deepest();
+        Ok(Coverage {
+            rev: timeline.commit(0).id,
+            model: options.model,
+            commits: timeline.roles.len(),
+            fixes: timeline.fixes().count(),
+            skipped: options.tolerate(skipped)?,
+        })
+    }
+
+    /// Replays the pasts of some of the newest commit's files.
+    pub fn replay(
+        &self,
+        repo: &Repository,
+        cache: &mut DiffCache,
+        paths: &[BString],
+        reach: Reach,
+    ) -> Result<Replayed> {
+        let (lineages, skipped) = self.lineages(repo, paths, reach)?;
+        let tips_in = |lineage: &Lineage| -> (Vec<usize>, Vec<StepId>) {
+            paths.iter().enumerate().filter_map(|(index, path)| Some((index, lineage.tip(path.as_bstr())?))).unzip()
+        };
+        let tips: Vec<_> = lineages.iter().map(tips_in).collect();
+        let jobs: Vec<_> = lineages.iter().zip(&tips).map(|(lineage, (_, tips))| (lineage, &tips[..])).collect();
+        let replays = replay::replay(repo, cache, &jobs)?;
+
+        let mut replayed = Replayed { pasts: vec![Some(Pasts::default()); paths.len()], skipped };
+        for ((replay, lineage), (indices, tips)) in replays.iter().zip(&lineages).zip(&tips) {
+            for (&index, &tip) in indices.iter().zip(tips) {
+                match (replay.past(tip, &cache.deltas), &mut replayed.pasts[index]) {
+                    (Ok(past), Some(pasts)) if lineage.rules == Rules::Literal => pasts.literal = past,
+                    (Ok(past), Some(pasts)) => pasts.lenient = past,
+                    (Ok(_), None) => {}
+                    (Err(reason), pasts) => {
+                        *pasts = None;
+                        replayed.skipped.push(Skipped { path: paths[index].clone(), reason });
+                    }
+                }
+            }
+        }
+        Ok(replayed)
+    }
+
+    /// The graph of the files' versions in each window, and the files that could not be followed.
+    fn lineages(&self, repo: &Repository, paths: &[BString], reach: Reach) -> Result<(Vec<Lineage<'_>>, Vec<Skipped>)> {
+        let mut lineages = vec![Lineage::new(&self.paper.window, &self.paper.roles, Rules::Literal)];
+        lineages.extend(self.full.as_ref().map(|full| Lineage::new(&full.window, &full.roles, Rules::Lenient)));
+        let window = &self.deepest().window;
+        let mut tracer = Tracer { repo, window, follows_moves: self.full.is_some(), missing: Vec::new() };
+        if !paths.is_empty() {
+            tracer.run((reach == Reach::Narrow).then_some(paths), |position, changes| {
+                let within = lineages.iter_mut().filter(|lineage| position < lineage.roles.len());
+                within.for_each(|lineage| lineage.add(position, changes));
+            })?;
+        }
+        Ok((lineages, tracer.missing.into_iter().map(Skipped::missing).collect()))
+    }
+}

@@ -1,0 +1,10 @@
+//! A review in each format.
+
+pub mod fingerprint;
+pub mod github;
+pub mod gitlab;
+pub mod json;
+pub mod markdown;
+pub mod sarif;
+pub mod text;
+pub mod wording;

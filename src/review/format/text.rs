@@ -1,0 +1,67 @@
+//! A review, in the manner of a compiler.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{Annotation, Level, Renderer, Snippet};
+
+use super::wording;
+use crate::output::text::{citation, history, location, one_line, skipped};
+use crate::output::wording::count;
+use crate::output::{Links, escape};
+use crate::review::{Finding, FindingKind, Review, Touch};
+
+/// How many lines of each side a finding shows.
+const MAX_ROWS: usize = 8;
+
+/// Writes the findings and a closing line.
+pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
+    findings(review, links, out)?;
+    let files = count(review.files, "changed file", "changed files");
+    match review.findings.len() {
+        _ if review.files == 0 && review.coverage.skipped.is_empty() => {
+            writeln!(out, "Nothing to review: no source file has changed since {}.", review.coverage.rev.short())?;
+        }
+        0 => writeln!(out, "No findings in {files}, going by {}.", history(&review.coverage))?,
+        findings => {
+            let found = count(findings, "finding", "findings");
+            writeln!(out, "{found} in {files}, going by {}.", history(&review.coverage))?;
+        }
+    }
+    wording::notes(review).iter().try_for_each(|note| writeln!(out, "{note}"))?;
+    skipped(&review.coverage, out)
+}
+
+/// Writes just the findings that are to be given in full.
+pub fn findings(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
+    review.shown().iter().try_for_each(|finding| write_finding(finding, links, out))
+}
+
+fn write_finding(finding: &Finding, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
+    let headline = wording::headline(finding);
+    let (kind, rest) = headline.split_once(": ").unwrap_or_default();
+    let level = if finding.kind == FindingKind::Hotspot { Level::WARNING } else { Level::ERROR };
+    let snippet = Snippet::<Annotation>::source(diff(finding)).path(location(&finding.path, &finding.lines));
+    let mut group = level.with_name(kind).primary_title(rest).element(snippet.line_numbering(false).fold(false));
+    let note = |text: String| Level::NOTE.no_name().message(text);
+    group = group.elements(wording::evidence(finding, citation).into_iter().map(note));
+    let newest = links.zip(finding.fixes.first()).map(|(links, fix)| links.commit(fix.id));
+    group = group.elements(newest.map(|link| Level::NOTE.with_name("see").message(link)));
+    group = group.element(Level::HELP.message(wording::next_step(finding, escape::plain)));
+    writeln!(out, "{}\n", Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group]))
+}
+
+/// The first of the lines that the change removes here, and of those that it adds.
+fn diff(finding: &Finding) -> String {
+    let (old, new) = (&finding.snippet.old, &finding.snippet.new);
+    let writes = finding.touch == Touch::Writes;
+    let removed = old.iter().filter(|line| !writes || !new.contains(line)).map(|line| ('-', line));
+    let present = new.iter().map(|line| (if writes && !old.contains(line) { '+' } else { ' ' }, line));
+    let mut rows = Vec::new();
+    for side in [removed.collect::<Vec<_>>(), present.collect()] {
+        rows.extend(
+            side.iter().take(MAX_ROWS).map(|(sign, line)| format!("{sign} {}", one_line(line)).trim_end().to_owned()),
+        );
+        rows.extend((side.len() > MAX_ROWS).then(|| "  …".to_owned()));
+    }
+    rows.join("\n")
+}

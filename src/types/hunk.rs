@@ -1,0 +1,62 @@
+//! Edits, and their grouping into git's hunks.
+
+use std::ops::Range;
+
+/// A half-open range of lines, counted from 0.
+pub type Lines = Range<u32>;
+
+/// How many unchanged lines a hunk shows on each side of an edit.
+pub const CONTEXT: u32 = 3;
+
+/// The most lines that a finding or a ranked range spans: about one screen.
+pub const MAX_LINES: u32 = 40;
+
+/// Adjacent lines replaced by others. One side may be empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// The removed lines, or the place of an insertion.
+    pub old: Lines,
+    /// The added lines, or the place of a deletion.
+    pub new: Lines,
+}
+
+/// Edits whose context touches, with that context.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hunk<'a> {
+    /// Context and removed lines.
+    pub old: Lines,
+    /// Context and added lines.
+    pub new: Lines,
+    /// At least one edit.
+    pub edits: &'a [Edit],
+}
+
+/// Groups the edits of a file that had `old_len` lines.
+pub fn hunks(edits: &[Edit], old_len: u32) -> impl Iterator<Item = Hunk<'_>> {
+    edits.chunk_by(|a, b| b.old.start - a.old.end <= 2 * CONTEXT).map(move |edits| {
+        let (first, last) = (&edits[0], &edits[edits.len() - 1]);
+        let before = CONTEXT.min(first.old.start);
+        let after = CONTEXT.min(old_len - last.old.end);
+        Hunk {
+            old: first.old.start - before..last.old.end + after,
+            new: first.new.start - before..last.new.end + after,
+            edits,
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn replace(line: u32) -> Edit {
+        Edit { old: line..line + 1, new: line..line + 1 }
+    }
+
+    #[test]
+    fn hunks_join_when_their_context_touches() {
+        let edits = [replace(1), replace(8), replace(16)];
+        let ranges: Vec<_> = hunks(&edits, 18).map(|hunk| hunk.old).collect();
+        assert_eq!(ranges, [0..12, 13..18]);
+    }
+}

@@ -1,0 +1,25 @@
+//! Plain data about histories, files and lines. Nothing here does I/O.
+
+mod change;
+mod cited_fix;
+mod commit;
+mod coverage;
+mod hunk;
+mod id;
+mod model;
+mod path;
+mod progress;
+mod skipped;
+mod text;
+
+pub use change::{Block, File, FileChange, MovedIn, Patch};
+pub use cited_fix::CitedFix;
+pub use commit::{Commit, Parent, Window};
+pub use coverage::Coverage;
+pub use hunk::{CONTEXT, Edit, Hunk, Lines, MAX_LINES, hunks};
+pub use id::ObjectId;
+pub use model::Model;
+pub use path::{extension, file_name, folder};
+pub use progress::Progress;
+pub use skipped::{MAX_FILE_SIZE, SkipReason, Skipped};
+pub use text::{is_binary, line_count, non_space, spaceless_hash};
