@@ -1,6 +1,7 @@
 //! Reading repositories. This is the only module that uses gix or runs git.
 
 mod attributes;
+mod commits;
 mod diff;
 mod diff_cache;
 mod edges;

@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use super::{Error, Reader, Repository, Result};
-use crate::types::{Commit, ObjectId, Parent, Window};
+use crate::types::{Commit, ObjectId, Window};
 
 impl Repository {
     /// The commits of `git rev-list -n DEPTH TIP`. In CI, a shallow clone is deepened as needed.
@@ -24,41 +23,6 @@ impl Repository {
     pub fn tree_of(&self, commit: ObjectId) -> Result<ObjectId> {
         Ok(self.reader().commit(commit)?.ok_or(Error::MissingObject(commit))?.tree)
     }
-}
-
-impl Reader<'_> {
-    /// Reads a commit. Its parents' trees are not known yet, and hold their ids.
-    fn commit(&mut self, id: ObjectId) -> Result<Option<Commit>> {
-        let Some((_, object)) = self.object(id)? else { return Ok(None) };
-        parse_commit(id, object).map(Some).ok_or_else(|| Error::corrupt(id, "it is not a commit"))
-    }
-}
-
-/// Reads only what we need, and as leniently as git: old histories hold malformed names and dates.
-fn parse_commit(id: ObjectId, object: &[u8]) -> Option<Commit> {
-    let seconds = |identity: &[u8]| {
-        let date = identity.rsplit_once_str(">")?.1;
-        date.fields().next()?.to_str().ok()?.parse().ok()
-    };
-    let (mut tree, mut parents, mut time, mut author_time) = (None, Vec::new(), None, None);
-    let mut rest = object;
-    while let Some((line, after)) = rest.split_once_str("\n") {
-        rest = after;
-        if line.is_empty() {
-            break;
-        } else if let Some(hex) = line.strip_prefix(b"tree ") {
-            tree = ObjectId::from_hex(hex);
-        } else if let Some(hex) = line.strip_prefix(b"parent ") {
-            let id = ObjectId::from_hex(hex)?;
-            parents.push(Parent { position: None, id, tree: id });
-        } else if let Some(identity) = line.strip_prefix(b"author ") {
-            author_time = seconds(identity);
-        } else if let Some(identity) = line.strip_prefix(b"committer ") {
-            time = seconds(identity);
-        }
-    }
-    let message = rest.to_str_lossy().into_owned();
-    Some(Commit { id, tree: tree?, parents, time: time.unwrap_or(0), author_time: author_time.unwrap_or(0), message })
 }
 
 /// The commits met so far, numbered as they were met.

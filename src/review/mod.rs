@@ -4,6 +4,7 @@ mod anchor;
 mod assess;
 mod change;
 mod changed_file;
+mod compared;
 mod evidence;
 mod finding;
 pub mod format;
@@ -15,6 +16,7 @@ use anchor::Anchor;
 use assess::{Assessment, Candidate};
 pub use change::{Change, Head};
 use changed_file::{Breadths, ChangedFile};
+use compared::Compared;
 use evidence::Citations;
 pub use finding::{Finding, FindingKind, RelatedTest, Snippet, Touch};
 pub use outcome::{Review, ScoredHunk};
@@ -27,9 +29,11 @@ const MANY_FILES: usize = 1000;
 
 /// Reviews a change from the history of its merge base. `limit` findings are to be given in full.
 pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usize) -> Result<Review> {
-    let merge_base = repo.merge_base(change.base, change.tip(repo)?)?;
-    let (history, compared) =
-        rayon::join(|| History::read_full(repo, merge_base, options), || change.compare(repo, merge_base, options));
+    let merge_base = change.merge_base(repo)?;
+    let (history, compared) = rayon::join(
+        || History::read_full(repo, merge_base, options),
+        || Compared::new(repo, change, merge_base, options),
+    );
     let (history, compared) = (history?, compared?);
 
     let paths = compared.old_paths();
@@ -45,5 +49,5 @@ pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usiz
     let citations = Citations::gather(repo, &history, &fix_changes, &candidates, &compared.all)?;
     let findings = candidates.into_iter().map(|it| citations.finding(repo, &files[it.file], it));
     let findings = findings.collect::<Result<_>>()?;
-    Ok(Review { coverage, head: change.head_commit(), files: files.len(), findings, limit, hunks })
+    Ok(Review { coverage, base_name: None, head: change.head_commit(), files: files.len(), findings, limit, hunks })
 }

@@ -11,6 +11,8 @@ use crate::types::{Coverage, Lines, ObjectId};
 pub struct Review {
     /// What it was computed from.
     pub coverage: Coverage,
+    /// What the user calls the base, such as `origin/main`, if the caller knows.
+    pub base_name: Option<String>,
     /// The reviewed commit; `None` for the index or the work tree.
     pub head: Option<ObjectId>,
     /// How many files in scope the change touches.

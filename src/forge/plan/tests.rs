@@ -6,7 +6,7 @@ use crate::types::{Coverage, Model, ObjectId, SkipReason, Skipped};
 fn review(findings: Vec<Finding>) -> Review {
     let rev = ObjectId::from_bytes(&[9; 20]);
     let coverage = Coverage { rev, model: Model::Linespots, commits: 9, fixes: 9, skipped: Vec::new() };
-    Review { coverage, head: Some(rev), files: 1, findings, limit: 3, hunks: Vec::new() }
+    Review { base_name: None, coverage, head: Some(rev), files: 1, findings, limit: 3, hunks: Vec::new() }
 }
 
 /// Plans against a diff that shows the first 99 lines of `a` and `b`.
