@@ -66,6 +66,7 @@ for (const name of ["api.github.com", "ghes-3.17"]) {
       "issues/update-comment",
       "pulls/create-review",
       "pulls/delete-review-comment",
+      "pulls/list",
       "pulls/list-files",
       "pulls/update-review-comment",
     ]);

@@ -1,7 +1,5 @@
 //! Rounds of reading, planning and writing, until the forge holds what the review says.
 
-use std::time::Duration;
-
 use super::github::GitHub;
 use super::gitlab::GitLab;
 use super::http::Http;
@@ -10,9 +8,6 @@ use super::patch::Diff;
 use super::plan::{keep_one, plan};
 use super::{Access, CommentWrite, Error, Forge, Plan, Policy, Service, Target};
 use crate::review::Review;
-
-/// The waits before each further round, when a forge is failing.
-const BACKOFF: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
 
 /// Whether to carry a plan out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,11 +50,11 @@ pub fn deliver(
 ) -> Result<Delivery, Error> {
     let http = Http::new(target.service, access)?;
     let mut forge: Box<dyn Forge> = match target.service {
-        Service::GitHub => Box::new(GitHub::pull_request(http, target)),
-        Service::GitLab => Box::new(GitLab::new(http, target)),
+        Service::GitHub => Box::new(GitHub::pull_request(&http, target)),
+        Service::GitLab => Box::new(GitLab::new(&http, target)),
     };
     let mut delivery = Delivery { plan: Plan::default(), status: Status::Done, refusal: None };
-    match persist(&mut *forge, |forge| delivery.round(forge, review, policy, mode)) {
+    match http.persist(|| delivery.round(&mut *forge, review, policy, mode)) {
         Err(Error::Forbidden(answer)) => delivery.status = Status::Forbidden(answer),
         other => other?,
     }
@@ -103,23 +98,13 @@ pub fn keep_issue_comment(
     access: &Access,
     mode: Mode,
 ) -> Result<Vec<CommentWrite>, Error> {
-    let mut forge = GitHub::issue(Http::new(Service::GitHub, access)?, issue);
-    persist(&mut forge, |forge| {
+    let http = Http::new(Service::GitHub, access)?;
+    let mut forge = GitHub::issue(&http, issue);
+    http.persist(|| {
         let changes = keep_one(&forge.read()?.comments, &Marker { topic: Topic::Locate, key: None }, text);
         if mode == Mode::Post {
             changes.iter().try_for_each(|change| forge.apply(change))?;
         }
         Ok(changes)
     })
-}
-
-/// Starts a round anew while the forge is failing.
-fn persist<T>(forge: &mut dyn Forge, mut round: impl FnMut(&mut dyn Forge) -> Result<T, Error>) -> Result<T, Error> {
-    for wait in BACKOFF {
-        match round(forge) {
-            Err(Error::Unavailable(_)) => forge.pause(wait),
-            other => return other,
-        }
-    }
-    round(forge)
 }

@@ -44,7 +44,7 @@ const REVIEW_BODY: &str = "**linespots:** this version of the change touches lin
 
 /// A pull request or an issue on GitHub.
 pub(super) struct GitHub<'a> {
-    http: Http<'a>,
+    http: &'a Http<'a>,
     target: &'a Target,
     query: &'static str,
     head: Option<ObjectId>,
@@ -136,11 +136,11 @@ impl PageInfo {
 }
 
 impl<'a> GitHub<'a> {
-    pub fn pull_request(http: Http<'a>, target: &'a Target) -> Self {
+    pub fn pull_request(http: &'a Http<'a>, target: &'a Target) -> Self {
         Self { http, target, query: PULL_REQUEST_QUERY, head: None }
     }
 
-    pub fn issue(http: Http<'a>, target: &'a Target) -> Self {
+    pub fn issue(http: &'a Http<'a>, target: &'a Target) -> Self {
         Self { http, target, query: ISSUE_QUERY, head: None }
     }
 
@@ -205,7 +205,7 @@ impl Forge for GitHub<'_> {
             patch: file.patch.unwrap_or_default(),
         };
         let mut diff = Diff::default();
-        let path = self.path(&format!("pulls/{}/files", self.target.number));
+        let path = self.path(&format!("pulls/{}/files?per_page=100", self.target.number));
         self.http.pages(&path, |page| diff.gather(page.into_iter().map(convert), paths))?;
         Ok(diff)
     }
@@ -227,10 +227,6 @@ impl Forge for GitHub<'_> {
             }
             CommentWrite::Delete { address } => self.http.write(Method::DELETE, address, None),
         }
-    }
-
-    fn pause(&self, duration: std::time::Duration) {
-        self.http.pause(duration);
     }
 }
 

@@ -9,9 +9,12 @@ use super::patch::{Diff, ShownFile};
 use super::{Comment, CommentWrite, Conversation, Error, Forge, NewThread, Side, Target, ThreadAnchor};
 use crate::types::ObjectId;
 
+/// Before version 18, GitLab answers 500 when asked for more.
+const DIFFS_PER_PAGE: u32 = 30;
+
 /// A merge request on GitLab.
 pub(super) struct GitLab<'a> {
-    http: Http<'a>,
+    http: &'a Http<'a>,
     /// The merge request's path in the API.
     path: String,
     /// The newest version of its diff, as last read.
@@ -54,7 +57,7 @@ struct MergeFile {
 }
 
 impl<'a> GitLab<'a> {
-    pub fn new(http: Http<'a>, target: &Target) -> Self {
+    pub fn new(http: &'a Http<'a>, target: &Target) -> Self {
         let path = format!("{}/projects/{}/merge_requests/{}", http.root(), target.project, target.number);
         Self { http, path, version: Version::default() }
     }
@@ -95,7 +98,7 @@ impl Forge for GitLab<'_> {
         let versions: Vec<Version> = self.http.read(Method::GET, &format!("{}/versions", self.path), None)?;
         self.version = versions.into_iter().next().unwrap_or_default();
         let mut comments = Vec::new();
-        self.http.pages(&format!("{}/discussions", self.path), |page| {
+        self.http.pages(&format!("{}/discussions?per_page=100", self.path), |page| {
             comments.extend(page.into_iter().filter_map(|discussion| self.own(discussion, &user)));
             true
         })?;
@@ -110,7 +113,8 @@ impl Forge for GitLab<'_> {
             patch: file.diff.unwrap_or_default(),
         };
         let mut diff = Diff::default();
-        self.http.pages(&format!("{}/diffs", self.path), |page| diff.gather(page.into_iter().map(convert), paths))?;
+        let path = format!("{}/diffs?per_page={DIFFS_PER_PAGE}", self.path);
+        self.http.pages(&path, |page| diff.gather(page.into_iter().map(convert), paths))?;
         Ok(diff)
     }
 
@@ -137,9 +141,5 @@ impl Forge for GitLab<'_> {
             }
             CommentWrite::Delete { address } => self.http.write(Method::DELETE, address, None),
         }
-    }
-
-    fn pause(&self, duration: std::time::Duration) {
-        self.http.pause(duration);
     }
 }

@@ -1,5 +1,6 @@
 //! Requests to a forge's API: one at a time, within one time limit, and to one origin only.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use http::{HeaderMap, Method, StatusCode, header};
@@ -18,6 +19,9 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The wait after a rate limit that names none, as GitHub asks.
 const DEFAULT_WAIT: Duration = Duration::from_secs(60);
+
+/// The waits before each further round, when a forge is failing.
+const BACKOFF: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
 
 /// Forges ask for a second between writes when there are many. The first few go at once.
 const UNPACED_WRITES: u32 = 5;
@@ -43,7 +47,7 @@ pub(super) struct Http<'a> {
     accept: &'static str,
     runtime: tokio::runtime::Runtime,
     started: Instant,
-    writes: u32,
+    writes: Cell<u32>,
 }
 
 struct Response {
@@ -79,7 +83,7 @@ impl<'a> Http<'a> {
             builder.build_with_reqwest(client).map_err(|error| setup(&error))?
         };
         let accept = if service == Service::GitHub { "application/vnd.github+json" } else { "application/json" };
-        Ok(Self { access, client, accept, runtime, started: Instant::now(), writes: 0 })
+        Ok(Self { access, client, accept, runtime, started: Instant::now(), writes: Cell::new(0) })
     }
 
     /// The path of the REST API's root, without a final slash.
@@ -93,10 +97,12 @@ impl<'a> Http<'a> {
     }
 
     /// Gives each page of a list to `take`, until there is no other or `take` returns false.
+    ///
+    /// `path` ends in a query, which says how long a page is.
     pub fn pages<T: DeserializeOwned>(&self, path: &str, mut take: impl FnMut(Vec<T>) -> bool) -> Result<(), Error> {
         // `Link` only says whether to go on. Its address may name another host, so it is never used.
         for page in 1.. {
-            let response = self.send(&Method::GET, &format!("{path}?per_page=100&page={page}"), None)?;
+            let response = self.send(&Method::GET, &format!("{path}&page={page}"), None)?;
             let mut links = response.headers.get_all(header::LINK).iter().filter_map(|link| link.to_str().ok());
             if !take(self.parse(path, &response)?) || !links.any(|link| link.contains("rel=\"next\"")) {
                 break;
@@ -106,9 +112,9 @@ impl<'a> Http<'a> {
     }
 
     /// Sends a request that changes something. It is sent again only after a rate limit, which stores nothing.
-    pub fn write(&mut self, method: Method, path: &str, body: Option<&Value>) -> Result<(), Error> {
-        self.writes += 1;
-        if self.writes > UNPACED_WRITES {
+    pub fn write(&self, method: Method, path: &str, body: Option<&Value>) -> Result<(), Error> {
+        self.writes.set(self.writes.get() + 1);
+        if self.writes.get() > UNPACED_WRITES {
             self.pause(Duration::from_secs(1));
         }
         match self.send(&method, path, body) {
@@ -119,8 +125,19 @@ impl<'a> Http<'a> {
         }
     }
 
+    /// Starts a round of requests anew while the forge is failing.
+    pub fn persist<T>(&self, mut round: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
+        for wait in BACKOFF {
+            match round() {
+                Err(Error::Unavailable(_)) => self.pause(wait),
+                other => return other,
+            }
+        }
+        round()
+    }
+
     /// Sleeps, but not past the time limit.
-    pub fn pause(&self, duration: Duration) {
+    fn pause(&self, duration: Duration) {
         // The runtime keeps turning, so that it sees the server close an idle connection.
         self.runtime.block_on(async { tokio::time::sleep(duration.min(self.time_left())).await });
     }

@@ -8,6 +8,7 @@ mod error;
 mod github;
 mod gitlab;
 mod http;
+mod lookup;
 mod marker;
 mod patch;
 mod plan;
@@ -17,6 +18,7 @@ mod sample;
 pub use deliver::{Delivery, Mode, Status, deliver, keep_issue_comment};
 pub use error::Error;
 pub use http::Access;
+pub use lookup::{PullRequest, find_pull_request};
 pub use patch::{Side, ThreadAnchor};
 pub use plan::{CommentWrite, NewThread, Plan, Policy};
 
@@ -74,7 +76,4 @@ trait Forge {
 
     /// Makes one change to the comments.
     fn apply(&mut self, change: &CommentWrite) -> Result<(), Error>;
-
-    /// Sleeps, but not past the time limit.
-    fn pause(&self, duration: std::time::Duration);
 }

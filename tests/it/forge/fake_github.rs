@@ -6,6 +6,10 @@ use super::diff::Row;
 use super::server::{Request, Response};
 use super::state::{BOT, Note, Place, State, Thread};
 
+/// Pull request 7 comes from this owner's fork, and from a branch whose name needs escaping in an address.
+pub const HEAD_OWNER: &str = "visitor";
+pub const HEAD_BRANCH: &str = "fix/a&b+c#1";
+
 const MAX_FILES: usize = 3000;
 const MAX_BODY: usize = 65_536;
 
@@ -22,6 +26,7 @@ pub fn route(state: &mut State, request: &Request) -> Response {
     };
     let is_in = |thread: &Thread| thread.place.is_some() == (rest[0] == "pulls");
     match (request.method.as_str(), rest, text(&request.body)) {
+        ("GET", ["pulls"], _) => pulls(state, request),
         ("GET", ["pulls", "7", "files"], _) => files(state, request),
         ("DELETE", ["pulls" | "issues", "comments", id], _) => state.change(is_in, id, None),
         ("POST" | "PATCH", _, None) => invalid("Body is missing or too long"),
@@ -38,6 +43,22 @@ fn text(object: &Value) -> Option<&str> {
 
 fn invalid(reason: &str) -> Response {
     Response::new(422, json!({ "message": "Unprocessable Entity", "errors": [reason] }))
+}
+
+/// The newest first: 9 has the same commit in another fork, and 8 is closed. A filter with no owner is ignored.
+fn pulls(state: &State, request: &Request) -> Response {
+    let wanted_state = request.query.get("state").map_or("open", String::as_str);
+    let wanted_head = request.query.get("head").filter(|head| head.contains(':'));
+    let mut pulls = Vec::new();
+    for (number, status, owner) in [(9, "open", "copier"), (8, "closed", HEAD_OWNER), (7, "open", HEAD_OWNER)] {
+        let label = format!("{owner}:{HEAD_BRANCH}");
+        if [status, "all"].contains(&wanted_state) && wanted_head.is_none_or(|head| *head == label) {
+            let base = json!({ "label": "acme:main", "sha": state.commit("main") });
+            let head = json!({ "label": label, "sha": state.commit("topic") });
+            pulls.push(json!({ "number": number, "base": base, "head": head }));
+        }
+    }
+    state.page(request, &pulls, 30)
 }
 
 fn files(state: &mut State, request: &Request) -> Response {

@@ -23,6 +23,11 @@ pub fn route(state: &mut State, request: &Request) -> Response {
             let older = json!({ "base_commit_sha": null, "start_commit_sha": null, "head_commit_sha": "1".repeat(40) });
             state.page(request, &[version(state), older], 20)
         }
+        ("GET", ["diffs"], _)
+            if request.query.get("per_page").is_some_and(|size| size.parse::<u32>().unwrap() > 30) =>
+        {
+            Response::error(500, "500 Internal Server Error")
+        }
         ("GET", ["diffs"], _) => {
             let files = state.files().into_iter();
             let files: Vec<_> = files

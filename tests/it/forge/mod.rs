@@ -8,6 +8,7 @@ mod fake_gitlab;
 mod faults;
 mod formats;
 mod issues;
+mod lookup;
 mod network;
 mod server;
 mod state;
