@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::branches::Branches;
-use super::merge::{Merge, title_of};
+use super::description::Description;
+use super::merge::Merge;
 use super::message::{Claim, Convention, MessageVerdict};
 use super::references::{References, has_prefix};
 use super::{Corrections, Verdict};
@@ -16,20 +17,23 @@ const LONGEST_FIX_BRANCH: usize = 20;
 pub fn judge(window: &Window, corrections: &Corrections) -> Vec<Verdict> {
     let commits = &window.commits;
     let convention = Convention::of(window);
-    let merges: Vec<_> = commits.iter().map(|commit| Merge::parse(&commit.message)).collect();
+    let descriptions: Vec<_> = commits.iter().map(|commit| Description::of(&commit.message)).collect();
+    let merges: Vec<_> = descriptions.iter().map(|description| description.merge).collect();
     let mut readings: Vec<_> =
-        commits.iter().zip(&merges).map(|(commit, &merge)| convention.read(&commit.message, merge)).collect();
+        commits.iter().zip(&descriptions).map(|(commit, parted)| convention.read(&commit.message, parted)).collect();
     let rulings: Vec<_> = commits.iter().map(|commit| Ruling::on(commit, corrections)).collect();
     let verdict = |(position, (reading, ruling)): (usize, (&mut MessageVerdict, &Option<Ruling>))| Verdict {
         counts_as: ruling.map_or(reading.is_fix(), Ruling::is_fix).then_some(position),
         reason: ruling.map_or_else(|| std::mem::take(&mut reading.reason), |ruling| ruling.reason().into()),
         is_final: ruling.is_some(),
         is_tentative: ruling.is_none() && reading.is_tentative,
+        is_security: reading.is_security && ruling.is_none_or(Ruling::is_fix),
+        is_by_title: ruling.map_or(reading.is_fix() && reading.is_by_title, Ruling::is_fix),
     };
     let verdicts = readings.iter_mut().zip(&rulings).enumerate().map(verdict).collect();
 
     let branches = Branches::of(window);
-    let titles: Vec<_> = commits.iter().zip(&merges).map(|(commit, &merge)| title_of(commit, merge)).collect();
+    let titles: Vec<_> = descriptions.iter().map(|description| description.title).collect();
     let references = References::of(window, &titles, &branches.parents_first);
     let mut history = Judge { commits, merges, readings, rulings, branches, verdicts };
     history.drop_touch_ups();
@@ -102,8 +106,7 @@ impl Judge<'_> {
 
     fn reject(&mut self, position: usize, reason: impl Into<Cow<'static, str>>) {
         if self.counts(position) && self.is_open(position) {
-            self.verdicts[position] =
-                Verdict { counts_as: None, reason: reason.into(), is_final: false, is_tentative: false };
+            self.verdicts[position] = Verdict { reason: reason.into(), ..Verdict::default() };
         }
     }
 
@@ -139,6 +142,9 @@ impl Judge<'_> {
             if commit.is_merge() && self.counts(position) {
                 let is_known = commit.parents[1..].iter().all(|parent| parent.position.is_some());
                 if let Some(fix) = own.fix {
+                    if own.commits <= LONGEST_FIX_BRANCH && !own.has_request && self.counts(fix) {
+                        self.vouch_for(fix, position);
+                    }
                     self.reject(position, format!("the fix that it merges is {}", self.short(fix)));
                 } else if own.commits > LONGEST_FIX_BRANCH || own.has_request {
                     self.reject(position, "merges too much to be one fix");
@@ -160,6 +166,13 @@ impl Judge<'_> {
             }
         }
         contents
+    }
+
+    /// What a pull request says of itself holds for the fix inside it.
+    fn vouch_for(&mut self, fix: usize, merge: usize) {
+        let Verdict { is_security, is_by_title, .. } = self.verdicts[merge];
+        self.verdicts[fix].is_security |= is_security;
+        self.verdicts[fix].is_by_title |= is_by_title;
     }
 
     /// For each commit, the revert that undoes it or its whole branch and is not itself undone.
@@ -194,7 +207,12 @@ impl Judge<'_> {
             let related = [Some(target), contents[target].fix, self.branches.merged_by[target]];
             let ended = related.into_iter().flatten().find(|&fix| self.counts(fix));
             // Only a revert that names a defect of its own is a fix as well as the end of one.
-            if let Some(fix) = ended.filter(|_| self.readings[position].claim != Claim::Fix) {
+            self.verdicts[position].is_security &= !self.readings[target].is_security;
+            let is_own = |fix: usize| match self.readings[position].is_security {
+                true => !self.verdicts[fix].is_security,
+                false => self.readings[position].claim == Claim::Fix,
+            };
+            if let Some(fix) = ended.filter(|&fix| !is_own(fix)) {
                 self.reject(position, format!("reverts the fix {}", self.short(fix)));
             } else if (self.readings[position].claim, self.readings[target].claim) == (Claim::VagueFix, Claim::Upkeep) {
                 self.reject(position, "a revert that mends nothing");
@@ -236,10 +254,9 @@ impl Judge<'_> {
 
     fn count_as(&mut self, position: usize, fix: usize, relation: &str) {
         self.verdicts[position] = Verdict {
-            counts_as: self.verdicts[fix].counts_as,
             reason: format!("{relation} {}", self.short(fix)).into(),
             is_final: self.verdicts[fix].is_final || self.verdicts[position].is_final,
-            is_tentative: self.verdicts[fix].is_tentative,
+            ..self.verdicts[fix]
         };
     }
 }

@@ -1,7 +1,7 @@
 //! Reads the messages that git and the forges write for merges.
 
+use super::security::ADVISORY_MERGE;
 use super::words::after;
-use crate::types::Commit;
 
 /// What a merge's message tells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,9 @@ impl<'a> Merge<'a> {
         let first_word = |text: &'a str| text.split([' ', ',']).next().unwrap_or_default();
         let between = |text: &'a str, open, close| Some(text.split_once(open)?.1.rsplit_once(close)?.0);
 
+        if subject == ADVISORY_MERGE {
+            return request("", body);
+        }
         if let Some(rest) = subject.strip_prefix("Merge pull request ") {
             let source = rest.rsplit_once(" from ").map_or("", |(_, source)| first_word(source));
             return match between(rest, "'", "' (#") {
@@ -98,10 +101,4 @@ impl<'a> Merge<'a> {
         // People send pull requests from their fork's main branch.
         !self.is_request && (is_main || is_release || (is_version && !self.branch.contains("fix")))
     }
-}
-
-/// The title of the pull request that a commit merges, or else its subject.
-pub fn title_of<'a>(commit: &'a Commit, merge: Option<Merge<'a>>) -> &'a str {
-    let title = merge.and_then(|merge| merge.description.lines().next()).map(str::trim);
-    title.filter(|title| !title.is_empty()).unwrap_or_else(|| commit.subject())
 }

@@ -4,9 +4,12 @@ use std::borrow::Cow;
 
 use super::body::{Fixed, fixes_trailer, read_body};
 use super::clauses::Signs;
+use super::description::Description;
 use super::label::{LabelKind, Labelled};
 use super::merge::Merge;
 use super::references::without_request_number;
+use super::release::is_release_title;
+use super::security::is_security_fix;
 use super::vocabulary::{Sense, UNSPACED_FIXES};
 use super::words::{after, clip};
 use crate::types::Window;
@@ -51,11 +54,19 @@ pub struct MessageVerdict {
     pub reason: Cow<'static, str>,
     /// Whether it is a fix by hints too faint to show a reviewer.
     pub is_tentative: bool,
+    /// Whether it is a security fix.
+    pub is_security: bool,
+    /// Whether the title is enough for the claim.
+    pub is_by_title: bool,
 }
 
 impl MessageVerdict {
     fn new(claim: Claim, reason: impl Into<Cow<'static, str>>) -> Self {
-        Self { claim, reason: reason.into(), is_tentative: false }
+        Self { claim, reason: reason.into(), is_tentative: false, is_security: false, is_by_title: true }
+    }
+
+    fn by_title(self, is_by_title: bool) -> Self {
+        Self { is_by_title, ..self }
     }
 
     fn tentative(self) -> Self {
@@ -101,7 +112,20 @@ impl Convention {
     }
 
     /// Reads a message of any form.
-    pub fn read(self, message: &str, merge: Option<Merge<'_>>) -> MessageVerdict {
+    pub fn read(self, message: &str, description: &Description<'_>) -> MessageVerdict {
+        if is_release_title(description.title) {
+            return MessageVerdict::new(Claim::Upkeep, "a release");
+        }
+        let plain = self.read_plain(message, description.merge);
+        if !is_security_fix(description) {
+            return plain;
+        }
+        let is_by_title =
+            (plain.is_fix() && plain.is_by_title) || is_security_fix(&Description { body: "", ..*description });
+        MessageVerdict { is_security: true, is_by_title, ..MessageVerdict::new(Claim::DeclaredFix, "a security fix") }
+    }
+
+    fn read_plain(self, message: &str, merge: Option<Merge<'_>>) -> MessageVerdict {
         let Some(merge) = merge else {
             return self.read_description(first_of_squashed(message).unwrap_or(message));
         };
@@ -120,7 +144,7 @@ impl Convention {
         } else if titled.claim == Claim::Unclear
             && (signs.states_fix || signs.mentions_fix || signs.closes_ticket || signs.defect.is_some())
         {
-            MessageVerdict::new(Claim::Fix, "the branch is named as a fix")
+            MessageVerdict::new(Claim::Fix, "the branch is named as a fix").by_title(false)
         } else {
             titled
         }
@@ -188,12 +212,12 @@ impl Convention {
     fn read_revert(self, reverted: &str, body: &str) -> MessageVerdict {
         let why = read_body(body, false);
         if why.harms + why.wrongs > 0 && why.upkeep.is_none() {
-            return MessageVerdict::new(Claim::Fix, "reverts a change that caused a defect");
+            return MessageVerdict::new(Claim::Fix, "reverts a change that caused a defect").by_title(false);
         }
         let is_plain = !self.has_types && reverted_text(reverted).is_none();
         match is_plain.then(|| self.read_description(reverted).claim) {
             Some(Claim::Feature | Claim::Unclear) => {
-                MessageVerdict::new(Claim::VagueFix, "takes back a change of behaviour").tentative()
+                MessageVerdict::new(Claim::VagueFix, "takes back a change of behaviour").tentative().by_title(false)
             }
             _ => MessageVerdict::new(Claim::Upkeep, "a revert that mends nothing"),
         }
@@ -201,9 +225,11 @@ impl Convention {
 
     /// Judges a message whose subject does not say "fix".
     fn weigh_hints(self, subject: &Signs<'_>, body: &str, may_be_squashed: bool) -> MessageVerdict {
+        let is_by_title = subject.defect.is_some() || subject.troubles > 0 && subject.lead != Some(Sense::Feature);
         let trailer = fixes_trailer(body);
         if trailer == Some(Fixed::Commit) {
-            return MessageVerdict::new(Claim::DeclaredFix, "a \"Fixes:\" trailer names the faulty commit");
+            return MessageVerdict::new(Claim::DeclaredFix, "a \"Fixes:\" trailer names the faulty commit")
+                .by_title(is_by_title);
         }
         let is_feature = subject.lead == Some(Sense::Feature) || (subject.closes_ticket && subject.has_feature);
         let mut body = read_body(body, may_be_squashed);
@@ -247,6 +273,7 @@ impl Convention {
             (_, Some(word)) => MessageVerdict::quoting(Claim::Fix, "the body speaks of a defect:", word),
             _ => MessageVerdict::new(Claim::Fix, "describes a failure and its remedy"),
         };
+        let reading = reading.by_title(is_by_title);
         let says_otherwise = is_feature || subject.lead == Some(Sense::Tidy);
         let is_faint = total < CONVINCING && subject.defect.is_none() && !body.closes_ticket && !body.states_fix;
         if says_otherwise || is_faint { reading.tentative() } else { reading }
@@ -254,7 +281,7 @@ impl Convention {
 }
 
 /// What a subject says that it takes back.
-fn reverted_text(subject: &str) -> Option<&str> {
+pub fn reverted_text(subject: &str) -> Option<&str> {
     let verbs = ["reverted", "reverting", "reverts", "revert", "back out", "backed out", "backout", "roll back"];
     let rest = verbs.iter().find_map(|verb| after(subject, verb))?;
     (!rest.starts_with(char::is_alphanumeric)).then(|| rest.trim_start_matches([':', ' ', '"']))

@@ -1,23 +1,33 @@
 //! Which commits are fixes, going by their messages and the shape of the history.
 
-use crate::types::{CitedFix, Commit, Window};
 mod body;
 mod branches;
+mod citation;
 mod clauses;
+mod description;
 pub mod format;
 mod judge;
 mod label;
 mod listing;
 mod merge;
 mod message;
+mod prose;
+mod reason;
 mod references;
+mod release;
+mod security;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 mod words;
 
+pub use citation::{cite, cite_with_reason, names};
+use description::Description;
 pub use listing::{JudgedCommit, Listing, list};
 use regex::Regex;
+pub use release::is_release;
+
+use crate::types::{Commit, Window};
 
 /// How to tell fixes.
 #[derive(Clone, Debug)]
@@ -48,7 +58,7 @@ pub struct Corrections {
 }
 
 /// What was decided about one commit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     /// The position of the fix that this commit's change counts as: its own, or for a cherry-pick
     /// the original's. For a merge, the change is that against its first parent.
@@ -59,6 +69,10 @@ pub struct Verdict {
     pub is_final: bool,
     /// Whether it is a fix only by faint hints. A hotspot cites it only if its diff is small.
     pub is_tentative: bool,
+    /// Whether it is a fix, and its message or that of its pull request names a CVE, an advisory or a vulnerability.
+    pub is_security: bool,
+    /// Whether it is a fix by its title or by the user's word, and not only by its body or its branch's name.
+    pub is_by_title: bool,
 }
 
 /// Judges every commit of the window; the result is indexed by position.
@@ -74,18 +88,14 @@ pub fn judge(window: &Window, detection: &Detection) -> Vec<Verdict> {
             false if commit.is_merge() => "a merge",
             false => "does not match the pattern",
         };
-        Verdict { counts_as: is_fix.then_some(position), reason: reason.into(), is_final: true, is_tentative: false }
+        Verdict {
+            counts_as: is_fix.then_some(position),
+            reason: reason.into(),
+            is_final: true,
+            is_tentative: false,
+            is_security: is_fix && security::is_security_fix(&Description::of(&commit.message)),
+            is_by_title: is_fix,
+        }
     };
     window.commits.iter().enumerate().map(verdict).collect()
-}
-
-/// Cites a commit by its subject, or by the title of the pull request that it merges.
-pub fn cite(commit: &Commit) -> CitedFix {
-    let mut subject = merge::title_of(commit, merge::Merge::parse(&commit.message)).to_owned();
-    // A first line such as "parser:" says nothing without the next.
-    if subject.ends_with(':') && subject == commit.subject() {
-        let next = commit.message.trim_start().lines().nth(1).unwrap_or_default();
-        subject = format!("{subject} {}", next.trim()).trim_end().to_owned();
-    }
-    CitedFix { id: commit.id, subject, time: commit.time }
 }

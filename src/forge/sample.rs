@@ -5,7 +5,14 @@ use crate::types::{CitedFix, ObjectId};
 
 /// A hotspot that replaces one line, counted from 1. Each fix's id is its number, repeated.
 pub fn finding(path: &str, line: u32, fixes: &[u8]) -> Finding {
-    let fix = |&number: &u8| CitedFix { id: ObjectId::from_bytes(&[number; 20]), subject: "Fix".to_owned(), time: 0 };
+    let fix = |&number: &u8| CitedFix {
+        id: ObjectId::from_bytes(&[number; 20]),
+        subject: "Fix".to_owned(),
+        time: 0,
+        is_security: false,
+        request: None,
+        reason: None,
+    };
     Finding {
         kind: FindingKind::Hotspot,
         path: path.into(),

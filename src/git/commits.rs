@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Error, Reader, Result};
-use crate::types::{Commit, ObjectId, Parent};
+use crate::types::{Author, Commit, ObjectId, Parent};
 
 impl Reader<'_> {
     /// Reads a commit. Its parents' trees are not known yet, and hold their ids.
@@ -20,7 +20,7 @@ fn parse_commit(id: ObjectId, object: &[u8]) -> Option<Commit> {
         date.fields().next()?.to_str().ok()?.parse().ok()
     };
     let (mut tree, mut parents, mut time, mut author_time) = (None, Vec::new(), None, None);
-    let mut rest = object;
+    let (mut rest, mut author) = (object, Author::default());
     while let Some((line, after)) = rest.split_once_str("\n") {
         rest = after;
         if line.is_empty() {
@@ -32,10 +32,25 @@ fn parse_commit(id: ObjectId, object: &[u8]) -> Option<Commit> {
             parents.push(Parent { position: None, id, tree: id });
         } else if let Some(identity) = line.strip_prefix(b"author ") {
             author_time = seconds(identity);
+            author = Author::of(address(identity));
         } else if let Some(identity) = line.strip_prefix(b"committer ") {
             time = seconds(identity);
         }
     }
     let message = rest.to_str_lossy().into_owned();
-    Some(Commit { id, tree: tree?, parents, time: time.unwrap_or(0), author_time: author_time.unwrap_or(0), message })
+    Some(Commit {
+        id,
+        tree: tree?,
+        parents,
+        time: time.unwrap_or(0),
+        author_time: author_time.unwrap_or(0),
+        author,
+        message,
+    })
+}
+
+/// The email address in `Name <address> date`. Imported histories may have only the name.
+fn address(identity: &[u8]) -> &[u8] {
+    let person = identity.rsplit_once_str(">").map_or(identity, |(person, _)| person);
+    person.rsplit_once_str("<").map(|(_, address)| address.trim()).filter(|it| !it.is_empty()).unwrap_or(person)
 }

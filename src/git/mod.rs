@@ -29,7 +29,7 @@ pub use globs::Globs;
 pub use reader::{Blob, Reader};
 pub use renames::TreeDiff;
 pub use repository::Repository;
-pub use scope::Scope;
+pub use scope::{LeftOut, Scope};
 pub use trees::PathSet;
 pub use uncommitted::Uncommitted;
 

@@ -11,6 +11,12 @@ pub struct CitedFix {
     pub subject: String,
     /// When it was committed, in seconds since the epoch.
     pub time: i64,
+    /// Whether its message names a CVE, an advisory or a vulnerability.
+    pub is_security: bool,
+    /// The number of its pull or merge request.
+    pub request: Option<u64>,
+    /// The sentence of its message that describes the bug, on one line, if it was looked for. Untrusted text.
+    pub reason: Option<String>,
 }
 
 impl CitedFix {

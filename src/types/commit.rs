@@ -1,8 +1,12 @@
 //! Commits, and the window of them that an analysis looks at.
 
+use std::hash::{DefaultHasher, Hasher};
+
+use bstr::ByteSlice;
+
 use super::ObjectId;
 
-/// A commit, without its author: findings never name people.
+/// A commit.
 #[derive(Clone, Debug)]
 pub struct Commit {
     /// The commit's name.
@@ -15,8 +19,29 @@ pub struct Commit {
     pub time: i64,
     /// When it was authored. A cherry-pick keeps this.
     pub author_time: i64,
+    /// Who wrote it.
+    pub author: Author,
     /// The whole message.
     pub message: String,
+}
+
+/// A digest of an author's address. It can be compared and not shown: findings never name people.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Author(u64);
+
+impl Author {
+    /// The author with this email address, whatever its case.
+    pub fn of(email: &[u8]) -> Self {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&email.to_lowercase());
+        Self(hasher.finish())
+    }
+}
+
+impl std::fmt::Debug for Author {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("Author")
+    }
 }
 
 /// A commit's parent, which may lie outside the window.

@@ -14,7 +14,7 @@ mod text;
 
 pub use change::{Block, File, FileChange, MovedIn, Patch};
 pub use cited_fix::CitedFix;
-pub use commit::{Commit, Parent, Window};
+pub use commit::{Author, Commit, Parent, Window};
 pub use coverage::Coverage;
 pub use hunk::{CONTEXT, Edit, Hunk, Lines, MAX_LINES, hunks};
 pub use id::ObjectId;

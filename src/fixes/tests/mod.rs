@@ -1,5 +1,6 @@
 //! Builds small histories and judges them.
 
+mod citations;
 mod history;
 mod messages;
 
@@ -60,6 +61,7 @@ impl Sketch {
             parents: parents.iter().map(parent).collect(),
             time: number as i64,
             author_time: *time,
+            author: Default::default(),
             message: message.clone(),
         };
         Window { commits: self.commits.iter().enumerate().rev().map(commit).collect() }

@@ -21,7 +21,15 @@ fn shares(versions: &[&str], rules: Rules) -> String {
     let commit = |version: usize| {
         let parent = |it| Parent { position: Some(last - it), id: id(it), tree: id(it) };
         let parents = version.checked_sub(1).map(parent).into_iter().collect();
-        Commit { id: id(version), tree: id(version), parents, time: 0, author_time: 0, message: String::new() }
+        Commit {
+            id: id(version),
+            tree: id(version),
+            parents,
+            time: 0,
+            author_time: 0,
+            author: Default::default(),
+            message: String::new(),
+        }
     };
     let window = Window { commits: (0..=last).rev().map(commit).collect() };
     let mut roles = vec![CommitRole::default(); versions.len()];
