@@ -1,14 +1,12 @@
 //! What the edits of a diff amount to: spacing, comments, order or code.
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use foldhash::HashMap;
 
-use super::Syntax;
+use super::lexer::{Lexer, Strings};
 use super::moves::{Moved, filled_lines, letters, moved_within, rewrapped};
+use super::{Syntax, respaced};
 use crate::types::{Block, Edit, Patch, non_space};
-
-/// A longer line does more than set a version.
-const MAX_VERSION_LINE: usize = 200;
 
 /// A diff of two text files, without the files.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +46,7 @@ pub struct CodeDiff {
 pub enum EditKind {
     /// Only whitespace and line breaks.
     Spacing,
-    /// Only comments, or the number of a version.
+    /// Only comments.
     Comments,
     /// Only the order of code.
     Order,
@@ -66,54 +64,51 @@ impl CodeDiff {
         ignoring_whitespace: impl FnOnce() -> Patch<'a>,
         keep_code: bool,
     ) -> Self {
+        let mut looser = (removes_and_adds(patch) && has_reindented_lines(patch)).then(ignoring_whitespace);
+        let renested = looser.as_mut().map_or(Vec::new(), |looser| respaced::restore(syntax, texts, looser));
         let mut reading = Self::default();
-        let ink_gained =
-            |(old, new): &(&[u8], &[u8])| non_space(new).count() as isize - non_space(old).count() as isize;
-        let has_both_sides = texts.iter().all(|text| !text.is_empty());
-        if has_both_sides
-            && patch.texts.iter().map(ink_gained).sum::<isize>() == 0
-            && non_space(texts[0]).eq(non_space(texts[1]))
-        {
+        if renested.is_empty() && differ_only_in_spacing(syntax, texts, patch) {
             // Taken whole, since a diff can match up the wrong braces and blank lines.
             let whole = Edit { old: 0..patch.old_len, new: 0..patch.new_len };
             rewrapped(&whole, (texts[0], texts[1]), &mut reading.kept);
             reading.push(whole, EditKind::Spacing, keep_code.then(Default::default));
             return reading;
         }
-        let looser = (removes_and_adds(patch) && has_reindented_lines(patch)).then(ignoring_whitespace);
         let patch = looser.as_ref().unwrap_or(patch);
-        for (edit, &(old, new)) in patch.edits.iter().zip(&patch.texts) {
-            let code = [(texts[0], old), (texts[1], new)].map(|(whole, text)| -> Vec<_> {
-                syntax.code(&whole[..text.as_ptr().addr() - whole.as_ptr().addr()], text).collect()
-            });
-            let [old_ink, new_ink] = code.each_ref().map(|lines| lines.iter().copied().flat_map(non_space));
-            let only_bumps = || code[0].iter().zip(&code[1]).all(|(old, new)| old == new || is_version_bump(old, new));
-            let kind = if is_reformatting || non_space(old).eq(non_space(new)) {
+        for ((edit, &(old, new)), code) in patch.edits.iter().zip(&patch.texts).zip(code_of_edits(syntax, texts, patch))
+        {
+            let is_renested = edit.old.len() == 1 && renested.binary_search(&edit.old.start).is_ok();
+            let is_same_code = !is_renested && non_space(&code[0]).eq(non_space(&code[1]));
+            let is_same_text = is_reformatting || non_space(old).eq(non_space(new));
+            if is_same_text {
                 rewrapped(edit, (old, new), &mut reading.kept);
-                EditKind::Spacing
-            } else if old_ink.eq(new_ink) || edit.old.len() == edit.new.len() && only_bumps() {
-                EditKind::Comments
-            } else {
-                EditKind::Code
+            }
+            let kind = match is_same_code || is_reformatting {
+                true if is_same_text => EditKind::Spacing,
+                true => EditKind::Comments,
+                false => EditKind::Code,
             };
-            let code = keep_code.then(|| code.map(|lines| bstr::join("\n", lines).into()));
-            reading.push(edit.clone(), kind, code);
+            reading.push(edit.clone(), kind, keep_code.then(|| code.map(Into::into)));
         }
         if removes_and_adds(patch) {
-            let [removed, added] = filled_lines(patch, |edit| reading.kinds[edit] != EditKind::Spacing);
-            let moved = moved_within(&removed, &added);
-            let sides =
-                [Moved::new(&removed, &moved, |block| block.old), Moved::new(&added, &moved, |block| block.new)];
-            for (edit, kind) in reading.edits.iter().zip(&mut reading.kinds).filter(|_| !moved.is_empty()) {
-                let mut lines = sides[0].within(&edit.old).chain(sides[1].within(&edit.new)).peekable();
-                if lines.peek().is_some() && lines.all(|has_moved| has_moved) {
-                    *kind = EditKind::Order.min(*kind);
-                }
-            }
-            reading.kept.extend(moved);
-            reading.kept.sort_by_key(|block| block.new);
+            reading.find_moves(patch);
         }
         reading
+    }
+
+    fn find_moves(&mut self, patch: &Patch) {
+        let is_respaced = |edit: usize| non_space(patch.texts[edit].0).eq(non_space(patch.texts[edit].1));
+        let [removed, added] = filled_lines(patch, |edit| self.kinds[edit] != EditKind::Spacing && !is_respaced(edit));
+        let moved = moved_within(&removed, &added);
+        let sides = [Moved::new(&removed, &moved, |block| block.old), Moved::new(&added, &moved, |block| block.new)];
+        for (edit, kind) in self.edits.iter().zip(&mut self.kinds).filter(|_| !moved.is_empty()) {
+            let mut lines = sides[0].within(&edit.old).chain(sides[1].within(&edit.new)).peekable();
+            if lines.peek().is_some() && lines.all(|has_moved| has_moved) {
+                *kind = EditKind::Order.min(*kind);
+            }
+        }
+        self.kept.extend(moved);
+        self.kept.sort_by_key(|block| block.new);
     }
 
     fn push(&mut self, edit: Edit, kind: EditKind, code: Option<[BString; 2]>) {
@@ -129,12 +124,33 @@ impl CodeDiff {
     }
 }
 
-/// Whether a line only sets a version to another number. Releases do that, and often the fixes that they ship.
-fn is_version_bump(old: &[u8], new: &[u8]) -> bool {
-    let is_plain = new.len() < MAX_VERSION_LINE && new.find_byteset("(<>[").is_none();
-    is_plain
-        && ["version", "_major", "_minor", "_patch"].iter().any(|word| new.to_ascii_lowercase().contains_str(word))
-        && old.iter().filter(|byte| !byte.is_ascii_hexdigit()).eq(new.iter().filter(|byte| !byte.is_ascii_hexdigit()))
+fn differ_only_in_spacing(syntax: Syntax, [old, new]: [&[u8]; 2], patch: &Patch) -> bool {
+    let gained = |(old, new): &(&[u8], &[u8])| non_space(new).count() as isize - non_space(old).count() as isize;
+    !old.is_empty()
+        && !new.is_empty()
+        && patch.texts.iter().map(gained).sum::<isize>() == 0
+        && non_space(old).eq(non_space(new))
+        && non_space(&syntax.code(old)).eq(non_space(&syntax.code(new)))
+}
+
+/// The code that each edit removes and adds. What lies between edits is lexed once, if it means the same on both sides.
+fn code_of_edits(syntax: Syntax, texts: [&[u8]; 2], patch: &Patch) -> Vec<[Vec<u8>; 2]> {
+    let (mut lexers, mut done) = ([Lexer::new(syntax), Lexer::new(syntax)], [0, 0]);
+    let lex = |&(old, new): &(&[u8], &[u8])| {
+        let sides = [old, new];
+        let starts = [0, 1].map(|side| sides[side].as_ptr().addr() - texts[side].as_ptr().addr());
+        let gaps = [0, 1].map(|side| &texts[side][done[side]..starts[side]]);
+        done = [0, 1].map(|side| starts[side] + sides[side].len());
+        let is_shared = lexers[0] == lexers[1];
+        lexers[0].skip(gaps[0]);
+        if is_shared {
+            lexers[1] = lexers[0].clone()
+        } else {
+            lexers[1].skip(gaps[1])
+        }
+        [0, 1].map(|side| lexers[side].code(sides[side], Strings::Kept))
+    };
+    patch.texts.iter().map(lex).collect()
 }
 
 fn removes_and_adds(patch: &Patch) -> bool {
@@ -145,4 +161,62 @@ fn has_reindented_lines(patch: &Patch) -> bool {
     let [removed, added] = filled_lines(patch, |_| true);
     let removed: HashMap<u64, &[u8]> = removed.iter().map(|line| (line.hash, line.text)).collect();
     added.iter().any(|line| removed.get(&line.hash).is_some_and(|&old| old != line.text) && letters(line.text) > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use bstr::ByteSlice;
+
+    use super::EditKind::*;
+    use super::*;
+
+    /// A patch of one edit, from the first line that differs to the last.
+    fn patch<'a>(old: &'a [u8], new: &'a [u8], key: fn(&[u8]) -> Vec<u8>) -> Patch<'a> {
+        let [before, after] = [old, new].map(|text| text.lines_with_terminator().collect::<Vec<_>>());
+        let is_same = |(a, b): &(&&[u8], &&[u8])| key(a) == key(b);
+        let head = before.iter().zip(&after).take_while(is_same).count();
+        let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(is_same).count();
+        let side = |text: &'a [u8], lines: &[&[u8]]| {
+            let bytes = |count: usize| lines[..count].concat().len();
+            (head as u32..(lines.len() - tail) as u32, &text[bytes(head)..bytes(lines.len() - tail)])
+        };
+        let ((old, removed), (new, added)) = (side(old, &before), side(new, &after));
+        let edits = Vec::from_iter((!old.is_empty() || !new.is_empty()).then_some(Edit { old, new }));
+        Patch {
+            old_len: before.len() as u32,
+            new_len: after.len() as u32,
+            texts: vec![(removed, added); edits.len()],
+            edits,
+        }
+    }
+
+    #[test]
+    fn an_edit_is_judged_by_what_it_changes() {
+        let (first, second) = ("close_the_connection(socket);\n", "release_the_memory_of(socket);\n");
+        for (path, old, new, expected) in [
+            ("a.c", "f(a,b);\n", "  f(a,\n    b);\n", Spacing),
+            ("a.c", "f(a);\n", "f(a);\r\n", Spacing),
+            ("a.c", "f(a); // x\n", "f(a); /* y */\n", Comments),
+            ("a.c", "/*\nf(a);\n*/\n", "/*\ng(a);\n*/\n", Comments),
+            ("a.c", "f(a);\n", "// f(a);\n", Code),
+            ("a.cs", "using A;\n", "\u{feff}using A;\n", Comments),
+            ("a.js", "f('a')\n", "f(\"a\")\n", Comments),
+            ("a.py", "x = ''.join(a)\n", "x = ' '.join(a)\n", Code),
+            ("a.py", "conversion_rate = 100\n", "conversion_rate = 1000\n", Code),
+            ("a.py", "def f():\n  \"\"\"a\"\"\"\n", "def f():\n  \"\"\"b\"\"\"\n", Comments),
+            ("a.py", "f(\n  \"\"\"a\"\"\"\n)\n", "f(\n  \"\"\"b\"\"\"\n)\n", Code),
+            ("a.py", "for a in b:\n  f(a)\n  g()\n", "for a in b:\n  f(a)\ng()\n", Code),
+            ("a.py", "for a in b:\n  f(a)\n  g()\n", "for a in b:\n    f(a)\n    g()\n", Spacing),
+            ("a.py", "f(a,\n  b,\n      c)\n", "f(a,\n  b,\n  c)\n", Spacing),
+            ("a.yml", "a:\n  b: 1\nc: 2\n", "a:\n  b: 1\n  c: 2\n", Code),
+            ("a.c", "if (a)\n  f(a);\n  g();\n", "if (a)\n  f(a);\ng();\n", Spacing),
+            ("a.ipynb", "\"execution_count\": 1,\n", "\"execution_count\": 2,\n", Comments),
+            ("a.c", &[first, second].concat(), &[second, first].concat(), Order),
+        ] {
+            let (syntax, [old, new]) = (Syntax::of(path.as_bytes()), [old, new].map(str::as_bytes));
+            let looser = || patch(old, new, |line| non_space(line).collect());
+            let diff = CodeDiff::new(syntax, false, [old, new], &patch(old, new, <[u8]>::to_vec), looser, false);
+            assert_eq!(diff.kinds.into_iter().max().unwrap_or(Spacing), expected, "{}", new.as_bstr());
+        }
+    }
 }

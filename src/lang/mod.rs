@@ -1,11 +1,23 @@
-//! What text means: a file's role, its comments, and the kind of an edit.
+//! What text means: a file's role, its comments and strings, its functions and test cases, and the kind of an edit.
 
 mod edits;
+mod headers;
+mod lexer;
 mod moves;
+mod outline;
+mod respaced;
 mod role;
+mod source;
 mod syntax;
+mod words;
 
 pub use edits::{CodeDiff, EditKind, FileDiff};
+pub use lexer::STRING_SPACE;
 pub use moves::moved_between;
+pub use outline::{Definition, DefinitionKind, Outline};
 pub use role::Role;
-pub use syntax::{Syntax, is_import};
+pub use source::SourceFile;
+pub use syntax::Syntax;
+pub use words::{
+    indentation, is_assertion, is_condition, is_import, is_word_byte, names, tokens, with_plain_spaces, words,
+};

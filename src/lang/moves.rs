@@ -22,9 +22,9 @@ pub(super) struct FilledLine<'a> {
 /// The lines that a patch removes and those that it adds, in the edits that `counts` accepts by index.
 pub(super) fn filled_lines<'a>(patch: &Patch<'a>, counts: impl Fn(usize) -> bool) -> [Vec<FilledLine<'a>>; 2] {
     let mut sides = [Vec::new(), Vec::new()];
-    for (index, (edit, (old, new))) in patch.edits.iter().zip(&patch.texts).enumerate() {
+    for (_, (edit, (old, new))) in patch.edits.iter().zip(&patch.texts).enumerate().filter(|it| counts(it.0)) {
         for (side, (first, text)) in sides.iter_mut().zip([(edit.old.start, *old), (edit.new.start, *new)]) {
-            let lines = (first..).zip(text.lines_with_terminator()).filter(|_| counts(index));
+            let lines = (first..).zip(text.lines_with_terminator());
             side.extend(lines.map(|(number, text)| FilledLine { number, hash: spaceless_hash(text), text }));
         }
     }

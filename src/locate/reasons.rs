@@ -1,14 +1,14 @@
 //! Why a file fits a report, and where in it to look.
 
-use super::bulner::is_import;
 use super::evidence::{Evidence, largest};
 use super::matcher::Hit;
 use super::query::{Clue, ClueId, ClueKind};
 use super::text::{Emphasis, Passage};
 use super::vectors::add_scaled;
 use super::words::words;
-use crate::lang::Syntax;
+use crate::lang::{Syntax, is_import};
 use crate::types::Lines;
+use bstr::ByteSlice;
 
 const MOST_TERMS: usize = 6;
 const MOST_DEFINITIONS: usize = 3;
@@ -134,8 +134,8 @@ impl<'a> Explainer<'a> {
         let history = |lines: &Lines| line_scores.iter().take(lines.end as usize).skip(lines.start as usize).sum();
 
         // Comments and imports say what a file is about, but bugs are in its code.
-        let code = Syntax::of(&paths[file]).code(b"", text);
-        let is_code: Vec<bool> = code.map(|code| !code.is_empty() && !is_import(code)).collect();
+        let code = Syntax::of(&paths[file]).code(text);
+        let is_code: Vec<bool> = code.lines().map(|code| !code.trim_ascii().is_empty() && !is_import(code)).collect();
         let hits: Vec<Hit> = matches[file].hits.iter().copied().filter(|hit| is_code[hit.line as usize]).collect();
         let mut by_text = vec![0.0f32; len as usize];
         Passage::new(&self.weights).slide(&hits, RANGE_LINES, |hits, weight| {

@@ -38,7 +38,7 @@ impl Study {
                 let record = archive.read(rev, &paths)?;
                 Ok((Bags::new(&query.text, &record.past).similarities(), record))
             },
-            || read_texts(repo, &files, || Matcher::new(&query, &names), Matcher::search),
+            || read_texts(repo, &files, || Matcher::new(&query, &names), |matcher, _, text| matcher.search(text)),
         );
         let ((similarities, record), found) = (past?, found?);
         let mut skipped = record.skipped.clone();
@@ -68,8 +68,8 @@ impl Study {
         table: Option<&Table>,
     ) -> Result<(Space<'a>, Vec<Metrics>)> {
         let lexicon = &precedents.bags.lexicon;
-        let read = |reader: &mut TermReader, text: &[u8]| {
-            (if table.is_none() { reader.read(text) } else { Vec::new() }, measure(text))
+        let read = |reader: &mut TermReader, path: &[u8], text: &[u8]| {
+            (if table.is_none() { reader.read(text) } else { Vec::new() }, measure(path, text))
         };
         let found = read_texts(repo, &self.files, || TermReader::new(lexicon), read)?;
         let (mut texts, metrics): (Vec<_>, Vec<_>) = found.into_iter().map(|it| it.unwrap_or_default()).unzip();
@@ -99,13 +99,13 @@ fn read_texts<R: Send, T: Send>(
     repo: &Repository,
     files: &[File],
     reader: impl Fn() -> R,
-    read: impl Fn(&mut R, &[u8]) -> T + Sync,
+    read: impl Fn(&mut R, &[u8], &[u8]) -> T + Sync,
 ) -> Result<Vec<std::result::Result<T, SkipReason>>> {
     let readers: Vec<Mutex<R>> = (0..rayon::current_num_threads()).map(|_| Mutex::new(reader())).collect();
-    let read = |content: Vec<u8>| {
+    let read = |file: &File, content: Vec<u8>| {
         let reader = &readers[rayon::current_thread_index().unwrap_or(0)];
         let text = if is_binary(&content) { &[] } else { &content[..] };
-        read(&mut reader.lock().unwrap_or_else(PoisonError::into_inner), text)
+        read(&mut reader.lock().unwrap_or_else(PoisonError::into_inner), &file.path, text)
     };
-    Ok(repo.map_blobs(files, |file| file.blob, |_, blob| blob.map(read))?)
+    Ok(repo.map_blobs(files, |file| file.blob, |file, blob| blob.map(|content| read(file, content)))?)
 }

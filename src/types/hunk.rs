@@ -31,7 +31,7 @@ pub struct Hunk<'a> {
     pub edits: &'a [Edit],
 }
 
-/// Groups the edits of a file that had `old_len` lines.
+/// Groups the edits of a file that had `old_len` lines. They may be only some of a diff's edits.
 pub fn hunks(edits: &[Edit], old_len: u32) -> impl Iterator<Item = Hunk<'_>> {
     edits.chunk_by(|a, b| b.old.start - a.old.end <= 2 * CONTEXT).map(move |edits| {
         let (first, last) = (&edits[0], &edits[edits.len() - 1]);
@@ -39,7 +39,7 @@ pub fn hunks(edits: &[Edit], old_len: u32) -> impl Iterator<Item = Hunk<'_>> {
         let after = CONTEXT.min(old_len - last.old.end);
         Hunk {
             old: first.old.start - before..last.old.end + after,
-            new: first.new.start - before..last.new.end + after,
+            new: first.new.start.saturating_sub(before)..last.new.end + after,
             edits,
         }
     })
@@ -58,5 +58,11 @@ mod tests {
         let edits = [replace(1), replace(8), replace(16)];
         let ranges: Vec<_> = hunks(&edits, 18).map(|hunk| hunk.old).collect();
         assert_eq!(ranges, [0..12, 13..18]);
+    }
+
+    #[test]
+    fn context_ends_at_the_top_when_an_edit_above_is_left_out() {
+        let below_a_deletion = [Edit { old: 4..5, new: 1..2 }];
+        assert_eq!(hunks(&below_a_deletion, 18).map(|hunk| hunk.new).next(), Some(0..5));
     }
 }

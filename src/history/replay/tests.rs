@@ -1,8 +1,7 @@
 //! The replay on one file, without a repository.
 
 use super::*;
-use crate::git::DiffKey;
-use crate::git::{Whitespace, diff};
+use crate::git::{DiffKey, Whitespace, diff};
 use crate::lang::Syntax;
 use crate::types::{Commit, FileChange, ObjectId, Parent, Window};
 

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use crate::lang::{Syntax, is_import};
 use crate::locate::words::words;
 
 /// How many metrics a file has.
@@ -14,12 +15,12 @@ pub const BINS: usize = 10;
 pub type Metrics = [u32; METRICS];
 
 /// Measures a file.
-pub fn measure(text: &[u8]) -> Metrics {
+pub fn measure(path: &[u8], text: &[u8]) -> Metrics {
     let [mut lines, mut blanks, mut comments, mut imports, mut depth, mut branches, mut loops, mut exits] = [0; 8];
-    for line in text.lines() {
-        let code = line.trim_ascii_start();
+    for (line, code) in text.lines().zip(Syntax::of(path).structure(text).lines()) {
+        let code = code.trim_ascii_start();
         lines += 1;
-        if matches!(code, [b'/', b'/' | b'*', ..] | [b'*', ..] | [b'#' | b'-', b' ' | b'-', ..]) {
+        if code.is_empty() && !line.trim_ascii().is_empty() {
             comments += 1;
             continue;
         }
@@ -29,17 +30,11 @@ pub fn measure(text: &[u8]) -> Metrics {
             Some(b"if" | b"else" | b"elif" | b"elsif" | b"case" | b"when" | b"match" | b"catch") => branches += 1,
             Some(b"for" | b"foreach" | b"while" | b"loop" | b"do") => loops += 1,
             Some(b"return" | b"throw" | b"raise" | b"break") => exits += 1,
-            Some(_) => depth = depth.max((line.len() - code.len()) as u32),
+            Some(_) => depth = depth.max((line.len() - line.trim_ascii_start().len()) as u32),
         }
     }
     let count = |byte| memchr::memchr_iter(byte, text).count() as u32;
     [lines, blanks, comments, imports, depth, branches, loops, exits, count(b'{'), count(b'(')]
-}
-
-/// Whether a line, without its indentation, brings in other code or declares the file's package.
-pub fn is_import(code: &[u8]) -> bool {
-    let starts = ["import ", "from ", "use ", "using ", "require ", "package ", "#include", "#import"];
-    starts.iter().any(|start| code.starts_with(start.as_bytes()))
 }
 
 /// For each file and metric, one of `METRICS * BINS` bins. A metric's bins hold about equally many files.
@@ -60,7 +55,7 @@ mod tests {
     #[test]
     fn lines_are_counted_by_kind() {
         let source = b"import a;\n\n// if\nfor (x) {\n  if (y) return;\n    call();\n  return;\n}\n";
-        assert_eq!(measure(source), [8, 1, 1, 1, 4, 1, 1, 1, 1, 3]);
+        assert_eq!(measure(b"a.js", source), [8, 1, 1, 1, 4, 1, 1, 1, 1, 3]);
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod word2vec;
 
 use bstr::BString;
 pub use embedding::{TermReader, learn};
-pub use metrics::{Metrics, is_import, measure};
+pub use metrics::{Metrics, measure};
 pub use word2vec::{Encoding, Table, TableError};
 
 use super::past::{Bag, Bags, Past};

@@ -31,8 +31,8 @@ pub(super) struct LineShape {
 }
 
 pub(super) fn lines(path: &[u8], text: &[u8]) -> Vec<LineShape> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).filter(|rest| !rest.is_empty()).unwrap_or(text);
-    let lines = text.lines().zip(Syntax::of(path).code(b"", text));
+    let code = Syntax::of(path).code(text);
+    let lines = text.lines().zip(code.lines().map(<[u8]>::trim_ascii));
     let mut code_above = &[][..];
     let read = |(line, code): (&[u8], _)| {
         let (is_blank, above) = (line.trim_ascii().is_empty(), std::mem::replace(&mut code_above, code));

@@ -1,0 +1,78 @@
+//! One version of a file, lexed.
+
+use std::sync::OnceLock;
+
+use bstr::{BString, ByteSlice};
+
+use super::{Outline, Syntax};
+use crate::types::Lines;
+
+/// A text, with the place where each line starts.
+#[derive(Clone, Debug, Default)]
+struct LinedText {
+    bytes: Vec<u8>,
+    starts: Vec<u32>,
+}
+
+impl LinedText {
+    fn new(bytes: Vec<u8>) -> Self {
+        let ends = bytes.lines_with_terminator().scan(0, |end, line| {
+            *end += line.len() as u32;
+            Some(*end)
+        });
+        Self { starts: [0].into_iter().chain(ends).collect(), bytes }
+    }
+
+    fn lines(&self, lines: &Lines) -> &[u8] {
+        let start = |line: u32| self.starts.get(line as usize).map_or(self.bytes.len(), |&start| start as usize);
+        &self.bytes[start(lines.start)..start(lines.end.max(lines.start))]
+    }
+}
+
+/// One version of a file. Each way to read it is worked out when it is first needed.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    path: BString,
+    text: LinedText,
+    code: OnceLock<LinedText>,
+    structure: OnceLock<LinedText>,
+    outline: OnceLock<Outline>,
+}
+
+impl SourceFile {
+    /// Takes a file's path, which tells its language, and its content.
+    pub fn new(path: &[u8], text: Vec<u8>) -> Self {
+        let (code, structure, outline) = Default::default();
+        Self { path: path.into(), text: LinedText::new(text), code, structure, outline }
+    }
+
+    /// Its language.
+    pub fn syntax(&self) -> Syntax {
+        Syntax::of(&self.path)
+    }
+
+    /// All its lines.
+    pub fn all(&self) -> Lines {
+        0..self.text.starts.len() as u32 - 1
+    }
+
+    /// Some lines as they were typed. Those past the end are empty.
+    pub fn text(&self, lines: &Lines) -> &[u8] {
+        self.text.lines(lines)
+    }
+
+    /// The [code](Syntax::code) of some lines.
+    pub fn code(&self, lines: &Lines) -> &[u8] {
+        self.code.get_or_init(|| LinedText::new(self.syntax().code(&self.text.bytes))).lines(lines)
+    }
+
+    /// The [structure](Syntax::structure) of some lines.
+    pub fn structure(&self, lines: &Lines) -> &[u8] {
+        self.structure.get_or_init(|| LinedText::new(self.syntax().structure(&self.text.bytes))).lines(lines)
+    }
+
+    /// Its functions and test cases.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of_lexed(&self.path, self.code(&self.all()), self.structure(&self.all())))
+    }
+}
