@@ -9,7 +9,7 @@ use super::args::Format;
 use super::ci::{Ci, Request};
 use super::failure::usage;
 use super::output;
-use crate::forge::{self, Access, CommentWrite, Delivery, Mode, Plan, Policy, Service, Side, Status};
+use crate::forge::{self, Access, CommentWrite, Delivery, Mode, Plan, Policy, Refusal, Service, Side, Status};
 use crate::output::wording::count;
 use crate::output::{Links, escape};
 use crate::review::format::{github, markdown};
@@ -91,10 +91,13 @@ impl Posting<'_> {
             let dismissed = count(plan.dismissed.len(), "finding is", "findings are");
             output::note(format_args!("note: {dismissed} dismissed by a resolved thread"));
         }
+        if let (Some(refusal), Status::Done, false) = (refusal, &status, request.is_queued) {
+            output::note(format_args!("note: new findings go in the summary comment, since {}", reason(&refusal)));
+        }
         match status {
             Status::Forbidden(answer) => {
                 let needed = match self.ci.service {
-                    Service::GitHub => "`pull-requests: write`, which a fork's or Dependabot's job does not get",
+                    Service::GitHub => "`pull-requests: write`, which for a fork only a `workflow_run` job gets",
                     Service::GitLab => "the `api` scope and the Reporter role",
                 };
                 fall_back(&format!("the token needs {needed}; {answer}"), plan.dismissed)
@@ -103,9 +106,6 @@ impl Posting<'_> {
             Status::OtherHead => fall_back("the reviewed commit is not the request's head", plan.dismissed),
             Status::Done if mode == Mode::DryRun => beside(format, |out| describe(&plan, out)).map(|()| plan.dismissed),
             Status::Done => {
-                if let Some(answer) = refusal {
-                    output::note(format_args!("note: what the forge refused is in the summary comment: {answer}"));
-                }
                 output::note(match plan.threads.len() + plan.changes.len() {
                     0 => "note: the comments are up to date".to_owned(),
                     changes => format!("note: made {} to the comments", count(changes, "change", "changes")),
@@ -123,6 +123,14 @@ impl Posting<'_> {
         let open = review.findings.iter().enumerate().filter(|(index, _)| !dismissed.contains(index));
         let review = Review { findings: open.map(|(_, finding)| finding.clone()).collect(), ..review.clone() };
         beside(format, |out| github::annotate(&review, links, out))
+    }
+}
+
+fn reason(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Diff(answer) => format!("the forge shows no diff: {answer}"),
+        Refusal::Threads(answer) => format!("the forge refused threads: {answer}"),
+        Refusal::Earlier => "the forge has refused threads on this commit; delete that comment to try again".to_owned(),
     }
 }
 

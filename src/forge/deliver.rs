@@ -5,7 +5,7 @@ use super::gitlab::GitLab;
 use super::http::Http;
 use super::marker::{Marker, Topic};
 use super::patch::Diff;
-use super::plan::{keep_one, plan};
+use super::plan::{keep_one, plan, was_refused};
 use super::{Access, CommentWrite, Error, Forge, Plan, Policy, Service, Target};
 use crate::review::Review;
 
@@ -25,8 +25,19 @@ pub struct Delivery {
     pub plan: Plan,
     /// What became of it.
     pub status: Status,
-    /// The forge's reason for refusing new threads, whose findings then went to the summary.
-    pub refusal: Option<String>,
+    /// Why new findings went to the summary instead of getting threads.
+    pub refusal: Option<Refusal>,
+}
+
+/// What a forge would not do.
+#[derive(Debug)]
+pub enum Refusal {
+    /// Show its diff; with the forge's words.
+    Diff(String),
+    /// Take new threads; with the forge's words.
+    Threads(String),
+    /// Take an earlier run's threads on the same head.
+    Earlier,
 }
 
 /// What became of a plan.
@@ -65,11 +76,17 @@ impl Delivery {
     fn round(&mut self, forge: &mut dyn Forge, review: &Review, policy: Policy<'_>, mode: Mode) -> Result<(), Error> {
         let conversation = forge.read()?;
         let is_current = conversation.head.is_some() && conversation.head == review.head;
-        let mut diff = Diff::default();
-        if is_current && self.refusal.is_none() && !review.findings.is_empty() {
-            diff = forge.diff(&review.findings.iter().map(|finding| finding.path.as_slice()).collect::<Vec<_>>())?;
-        }
-        self.plan = plan(review, &conversation.comments, &diff, policy);
+        let needs_diff = is_current && !review.findings.is_empty();
+        let diff = match self.refusal {
+            Some(Refusal::Threads(_)) => None,
+            _ if !needs_diff => Some(Diff::default()),
+            _ if was_refused(review, &conversation.comments, policy) => {
+                self.refusal = Some(Refusal::Earlier);
+                None
+            }
+            _ => Some(self.diff(forge, review)?),
+        };
+        self.plan = plan(review, &conversation.comments, diff.as_ref(), policy);
         if !is_current {
             self.status = Status::OtherHead;
         } else if mode == Mode::Post {
@@ -77,7 +94,7 @@ impl Delivery {
                 match forge.open(&self.plan.threads) {
                     // The forge does not say which threads it took, so look again; the rest go to the summary.
                     Err(Error::Invalid(answer)) => {
-                        self.refusal = Some(answer);
+                        self.refusal = Some(Refusal::Threads(answer));
                         return self.round(forge, review, policy, mode);
                     }
                     other => other?,
@@ -86,6 +103,19 @@ impl Delivery {
             self.plan.changes.iter().try_for_each(|change| forge.apply(change))?;
         }
         Ok(())
+    }
+
+    /// The forge's diff of the files with findings. It is empty if the forge cannot make one, as for a huge change.
+    fn diff(&mut self, forge: &mut dyn Forge, review: &Review) -> Result<Diff, Error> {
+        let paths: Vec<_> = review.findings.iter().map(|finding| finding.path.as_slice()).collect();
+        self.refusal = None;
+        match forge.diff(&paths) {
+            Err(Error::Invalid(answer)) => {
+                self.refusal = Some(Refusal::Diff(answer));
+                Ok(Diff::default())
+            }
+            other => other,
+        }
     }
 }
 

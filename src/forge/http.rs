@@ -239,8 +239,7 @@ impl Response {
         let is_limited = match self.status.as_u16() {
             429 => true,
             403 => is_used_up || retry_after.is_some() || self.body.contains("rate limit"),
-            // GraphQL reports its limit inside a success.
-            200 => is_used_up && self.body.contains("\"RATE_LIMIT"),
+            200 => self.has_graphql_limit_error(),
             _ => false,
         };
         let told = match retry_after {
@@ -248,6 +247,13 @@ impl Response {
             None => self.seconds_until_reset().filter(|_| is_used_up),
         };
         is_limited.then(|| told.map_or(DEFAULT_WAIT, |seconds: u64| Duration::from_secs(seconds.max(1))))
+    }
+
+    /// GraphQL reports its limits inside a success. Only the errors count, since a comment may hold any words.
+    fn has_graphql_limit_error(&self) -> bool {
+        let body: Value = serde_json::from_str(&self.body).unwrap_or_default();
+        let errors = body["errors"].to_string();
+        errors.contains("RATE_LIMIT") || errors.contains("rate limit")
     }
 
     /// By the server's clock, as ours may differ.

@@ -15,7 +15,7 @@ mod plan;
 #[cfg(test)]
 mod sample;
 
-pub use deliver::{Delivery, Mode, Status, deliver, keep_issue_comment};
+pub use deliver::{Delivery, Mode, Refusal, Status, deliver, keep_issue_comment};
 pub use error::Error;
 pub use http::Access;
 pub use lookup::{PullRequest, find_pull_request};

@@ -16,6 +16,7 @@ const MAX_COMMENTED: usize = 50;
 /// Leaves room for the marker and the count of the rest within GitHub's 65,536 characters.
 const SUMMARY_BYTES: usize = 64_000;
 
+const UNPLACED: &str = "**linespots** could not place these findings on the diff.";
 const OUTDATED: &str = "**Outdated:** the change no longer has this finding.";
 
 /// The user's choices that bear on a plan.
@@ -27,6 +28,12 @@ pub struct Policy<'a> {
     pub fail_on: &'a [FindingKind],
     /// Keeps this job's comments apart from those of other jobs on the same request.
     pub key: Option<&'a str>,
+}
+
+impl Policy<'_> {
+    fn marker_key(self) -> Option<String> {
+        self.key.map(|key| fingerprint::digest(&[key]))
+    }
 }
 
 /// What to write, in this order.
@@ -113,9 +120,11 @@ enum Place<'a> {
     New(ThreadAnchor),
 }
 
-/// Plans the writes that bring `comments` in step with a review. With an empty `diff`, no thread is started.
-pub(super) fn plan(review: &Review, comments: &[Comment], diff: &Diff, policy: Policy<'_>) -> Plan {
-    let key = policy.key.map(|key| fingerprint::digest(&[key]));
+/// Plans the writes that bring `comments` in step with a review.
+///
+/// `diff` is `None` if the forge has refused threads on this head. Then none is started, and the summary says so.
+pub(super) fn plan(review: &Review, comments: &[Comment], diff: Option<&Diff>, policy: Policy<'_>) -> Plan {
+    let key = policy.marker_key();
     let ours = Marked::all(comments, key.as_ref());
     let identities: Vec<_> = review.findings.iter().map(Identity::of).collect();
     let pairs = pair(&identities, &ours);
@@ -135,15 +144,18 @@ pub(super) fn plan(review: &Review, comments: &[Comment], diff: &Diff, policy: P
         blocking += usize::from(blocks);
         match thread {
             Some(thread) => inline.push((index, Place::Existing(thread))),
-            None if index < limit || (blocks && blocking <= limit) => match diff.anchor(finding) {
-                Some(anchor) => inline.push((index, Place::New(anchor))),
-                None => unanchored.push(finding),
-            },
+            None if index < limit || (blocks && blocking <= limit) => {
+                match diff.and_then(|diff| diff.anchor(finding)) {
+                    Some(anchor) => inline.push((index, Place::New(anchor))),
+                    None => unanchored.push(finding),
+                }
+            }
             None => untold += 1,
         }
     }
 
-    let summary = summarise(&unanchored, untold, policy.links);
+    let heading = if diff.is_some() { UNPLACED.to_owned() } else { refused_heading(review) };
+    let summary = summarise(&heading, &unanchored, untold, policy.links);
     let last = inline.last().map(|&(index, _)| index);
     for (index, place) in inline {
         let mut text = markdown::comment(&review.findings[index], policy.links);
@@ -194,7 +206,20 @@ fn pair(findings: &[Identity], ours: &[Marked<'_>]) -> Vec<Option<usize>> {
     pairs
 }
 
-fn summarise(findings: &[&Finding], untold: usize, links: Option<&Links>) -> Option<String> {
+/// Whether the summary tells that the forge refused threads on this head. It would refuse them again.
+pub(super) fn was_refused(review: &Review, comments: &[Comment], policy: Policy<'_>) -> bool {
+    let heading = refused_heading(review);
+    let ours = Marked::all(comments, policy.marker_key().as_ref());
+    ours.iter().any(|marked| marked.marker.topic == Topic::Summary && marked.text.starts_with(&heading))
+}
+
+/// It names the head, so that the next push gets another try.
+fn refused_heading(review: &Review) -> String {
+    let head = review.head.map(|head| head.short()).unwrap_or_default();
+    format!("**linespots** could not place these findings on the diff of {head}: its comments were refused.")
+}
+
+fn summarise(heading: &str, findings: &[&Finding], untold: usize, links: Option<&Links>) -> Option<String> {
     if findings.is_empty() {
         return None;
     }
@@ -202,7 +227,7 @@ fn summarise(findings: &[&Finding], untold: usize, links: Option<&Links>) -> Opt
     if let rest @ 1.. = untold + findings.len() - blocks.len() {
         blocks.push(wording::omitted(rest));
     }
-    Some(format!("**linespots** could not place these findings on the diff.\n\n{}", blocks.join("\n\n")))
+    Some(format!("{heading}\n\n{}", blocks.join("\n\n")))
 }
 
 /// Plans the writes that leave exactly one comment with this marker and text, or none for no text.

@@ -13,7 +13,7 @@ fn review(findings: Vec<Finding>) -> Review {
 fn plan_with(review: &Review, comments: &[Comment], policy: Policy<'_>) -> Plan {
     let patch = format!("@@ -0,0 +1,99 @@\n{}", "+\n".repeat(99));
     let files = ["a", "b"].map(|path| ShownFile { path: path.into(), old_path: path.into(), patch: patch.clone() });
-    plan(review, comments, &Diff { files: files.into() }, policy)
+    plan(review, comments, Some(&Diff { files: files.into() }), policy)
 }
 
 fn replan(review: &Review, comments: &[Comment]) -> Plan {

@@ -100,9 +100,55 @@ fn after_one_refused_anchor_every_finding_is_told_once() {
         for path in FILES {
             assert_ne!(world.summary().contains(path), places.iter().any(|place| place.starts_with(path)), "{path}");
         }
-        let before = world.threads();
+    }
+}
+
+#[test]
+fn refused_threads_are_tried_again_only_after_a_push_or_once_the_summary_is_deleted() {
+    for service in BOTH {
+        let world = World::new(service, undoing(&[CART]));
+        world.state().refused.push(CART.to_owned());
         world.post(&[]).ok();
-        assert_eq!(world.threads(), before);
+        assert_eq!(world.writes(), 2);
+        let rerun = world.post(&[]);
+        assert!(world.writes() == 0 && rerun.stderr.contains("delete that comment"), "{rerun:?}");
+
+        world.state().threads.clear();
+        world.post(&[]).ok();
+        assert_eq!(world.writes(), 2);
+
+        world.state().refused.clear();
+        world.shift("topic", CART);
+        world.post(&[]).ok();
+        assert_eq!(world.places(), ["src/cart.js:25"]);
+    }
+}
+
+#[test]
+fn while_github_shows_no_diff_the_findings_go_to_the_summary() {
+    let world = World::new(GitHub, undoing(&[CART]));
+    world.state().has_no_diff = true;
+    let run = world.post(&[]);
+    assert!(run.code == 0 && run.stderr.contains("taking too long"), "{run:?}");
+    assert!(world.writes() == 1 && world.summary().contains(CART));
+    world.post(&[]).ok();
+    assert_eq!(world.writes(), 0);
+
+    world.state().has_no_diff = false;
+    world.post(&[]).ok();
+    assert_eq!(world.places(), ["src/cart.js:20"]);
+}
+
+#[test]
+fn a_file_on_a_later_page_of_the_diff_gets_its_thread() {
+    for service in BOTH {
+        let world = World::new(service, undoing(&[CART]));
+        for number in 0..110 {
+            world.repo.write(format!("docs/{number}.md"), "");
+        }
+        world.repo.commit("Add pages");
+        world.post(&[]).ok();
+        assert_eq!(world.places(), ["src/cart.js:20"]);
     }
 }
 

@@ -27,6 +27,7 @@ pub fn route(state: &mut State, request: &Request) -> Response {
     let is_in = |thread: &Thread| thread.place.is_some() == (rest[0] == "pulls");
     match (request.method.as_str(), rest, text(&request.body)) {
         ("GET", ["pulls"], _) => pulls(state, request),
+        ("GET", ["pulls", "7", "files"], _) if state.has_no_diff => invalid("This diff is taking too long to generate"),
         ("GET", ["pulls", "7", "files"], _) => files(state, request),
         ("DELETE", ["pulls" | "issues", "comments", id], _) => state.change(is_in, id, None),
         ("POST" | "PATCH", _, None) => invalid("Body is missing or too long"),

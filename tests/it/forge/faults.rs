@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::server::Response;
-use super::state::Fault;
+use super::state::{Fault, PERSON};
 use super::world::*;
 use crate::support::Run;
 
@@ -96,10 +96,12 @@ fn a_rate_limit_is_waited_out() {
         response.with("x-ratelimit-reset", 1_704_067_201)
     };
     let in_graphql = json!({ "errors": [{ "type": "RATE_LIMITED", "message": "API rate limit exceeded" }] });
+    let secondary = json!({ "errors": [{ "message": "You have exceeded a secondary rate limit." }] });
     for (service, request, response) in [
         (GitLab, "POST /discussions", Response::error(429, "Retry later").with("retry-after", 1)),
         (GitHub, "POST /reviews", used_up(Response::error(403, "API rate limit exceeded"))),
         (GitHub, "/graphql", used_up(Response::new(200, in_graphql))),
+        (GitHub, "/graphql", Response::new(200, secondary).with("retry-after", 1)),
     ] {
         let world = World::new(service, undoing(&[CART]));
         world.state().faults.push((request, Fault::Answer(response)));
@@ -122,6 +124,21 @@ fn a_wait_past_the_time_limit_is_exit_3() {
         assert_undelivered(&world.post(&["--post-timeout", "50"]), wait);
         assert_eq!(world.writes(), 1);
     }
+}
+
+#[test]
+fn graphqls_secondary_limit_is_told_by_its_errors_and_not_by_a_comments_words() {
+    let world = World::new(GitHub, undoing(&[CART]));
+    let words = "You have exceeded a secondary rate limit.";
+    let limit = Response::new(200, json!({ "errors": [{ "message": words }] }));
+    for (response, wait) in [(limit.clone().with("retry-after", 3600), "3600 s"), (limit, "60 s")] {
+        world.state().faults.push(("/graphql", Fault::Answer(response)));
+        assert_undelivered(&world.post(&["--post-timeout", "50"]), wait);
+        assert_eq!(world.server.take_requests().len(), 1);
+    }
+    world.state().start(PERSON, None, words);
+    world.post(&["--post-timeout", "50"]).ok();
+    assert_eq!(world.places(), ["src/cart.js:20", "summary"]);
 }
 
 #[test]

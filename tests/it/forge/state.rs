@@ -58,6 +58,8 @@ pub struct State {
     pub collapsed: Vec<String>,
     /// Files on which no comment is taken, though their patch is shown.
     pub refused: Vec<String>,
+    /// Whether GitHub gives up on making the diff, as it does for a huge one.
+    pub has_no_diff: bool,
     /// Splits the diff into more hunks than the crate sees.
     pub has_no_context: bool,
     /// The origin that `Link` headers name, if not our own.
