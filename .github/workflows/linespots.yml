@@ -5,13 +5,13 @@ on: pull_request
 permissions: {}
 
 concurrency:
-  group: linespots-${{ github.ref }}
+  group: linespots-${{ github.event.number }}
   cancel-in-progress: true
 
 jobs:
   review:
     name: Review with the pull request's own linespots
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:
       contents: read

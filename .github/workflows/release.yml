@@ -29,13 +29,14 @@ jobs:
           - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
           - { target: aarch64-apple-darwin, runner: macos-15 }
-          - { target: x86_64-pc-windows-msvc, runner: windows-latest }
+          - { target: x86_64-pc-windows-msvc, runner: windows-2025 }
     env:
       TARGET: ${{ matrix.target }}
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
+          fetch-depth: 0 # for `linespots scan`, which has no credentials to fetch with
           persist-credentials: false
       - name: Install the C compiler for static builds
         if: runner.os == 'Linux'
@@ -80,7 +81,8 @@ jobs:
         with:
           path: builds
       - run: .ci/package.sh builds dist "$(git rev-parse HEAD)"
-      - if: github.event_name == 'push'
+      # A private repository has attestations only on Enterprise Cloud.
+      - if: github.event_name == 'push' && github.event.repository.visibility == 'public'
         uses: actions/attest@1e69f48acb82d1966a394da916b4c1698aa569d6 # v4.2.2
         with:
           subject-checksums: dist/SHA256SUMS
