@@ -9,6 +9,7 @@ inputs:
     description: >-
       Where findings go besides the step summary: `comments`, `annotations`, or `summary` for nowhere else.
       On an `issues` event, `locate` comments with the files that the issue points to.
+      `install` only puts linespots on the PATH.
     default: comments
   token:
     description: The token for `comments` and `locate`
@@ -17,7 +18,9 @@ inputs:
     description: The settings file, if not .linespots.yml
     default: ""
   fail-on:
-    description: "The findings that fail the step, if not those of the settings: undone-fix, hotspot, any or never"
+    description: >-
+      The findings that fail the step, if not those of the settings: `any`, `never`, or some of
+      `undone-fix`, `removed-test` and `hotspot` with commas between them
     default: ""
   args:
     description: More arguments for linespots, one on each line
@@ -79,6 +82,7 @@ runs:
 
     - id: run
       name: Run linespots
+      if: inputs.mode != 'install'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/run.sh"
       env:

@@ -26,6 +26,7 @@ fail() {
 # Returns 1 if the release has no such file. Any other trouble is an error: it must not start a long build.
 download() {
   local status
+  command -v curl >/dev/null || fail "This job has no curl. Install it in an earlier step, or set the binary input."
   status=$(curl --silent --show-error --location --retry 3 --connect-timeout 20 --max-time 300 \
     --output "$root/$1" --write-out '%{http_code}' --url "$release/$1") || true
   case $status in
@@ -52,6 +53,7 @@ ref_is_release() {
 rm -rf "$root"
 mkdir -p "$root/bin"
 printf 'root=%s\nbinary=%s\n' "$root" "$root/bin/$program" >>"$GITHUB_OUTPUT"
+echo "$root/bin" >>"$GITHUB_PATH"
 
 if ref_is_release && download SHA256SUMS && expected=$(grep -F "  $archive" "$root/SHA256SUMS"); then
   download "$archive" || fail "The release lists $archive but lacks it. Use another version."

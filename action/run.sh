@@ -2,6 +2,12 @@
 # Turns the Action's inputs into one run of linespots, and its report into outputs.
 set -euo pipefail
 
+# Without git, actions/checkout downloads the files and no history.
+if ! command -v git >/dev/null; then
+  echo "::error title=linespots::This job has no git. Install it before actions/checkout, or use an image that has it."
+  exit 3
+fi
+
 report=$(mktemp -d "$RUNNER_TEMP/linespots-XXXXXX")/report.json
 review=(review "--json-report=$report")
 [[ -z $LINESPOTS_FAIL_ON ]] || review+=("--fail-on=${LINESPOTS_FAIL_ON//[[:space:]]/}")
@@ -11,7 +17,7 @@ case $LINESPOTS_MODE in
   summary) args=("${review[@]}") ;;
   locate) args=(locate --post) ;;
   *)
-    echo "::error title=linespots::The mode must be comments, annotations, summary or locate."
+    echo "::error title=linespots::The mode must be comments, annotations, summary, locate or install."
     exit 2
     ;;
 esac
@@ -25,8 +31,12 @@ status=0
 "$LINESPOTS_BINARY" "${args[@]}" </dev/null || status=$?
 
 if [[ -s $report ]]; then
-  # Containers often lack jq. The report has a key on each line, and no line break inside a string.
-  count=$(awk '$1 == "\"kind\":" { count++ } $1 == "\"omitted\":" { count += $2 } END { print count + 0 }' "$report")
+  # Containers often lack jq. The report is indented by two spaces, and has no line break inside a string.
+  count=$(awk '
+    /^  "/ { section = $1 }
+    section == "\"findings\":" && /^    [{]/ { count++ }
+    /^  "omitted":/ { count += $2 }
+    END { print count + 0 }' "$report")
   printf 'count=%s\nreport=%s\n' "$count" "$report" >>"$GITHUB_OUTPUT"
 fi
 exit "$status"

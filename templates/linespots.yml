@@ -13,8 +13,9 @@ spec:
       description: The settings file, if not .linespots.yml
       default: ""
     fail-on:
-      description: The findings that fail the job, if not those of the settings
-      options: ["", undone-fix, hotspot, any, never]
+      description: >-
+        The findings that fail the job, if not those of the settings: `any`, `never`, or some of
+        `undone-fix`, `removed-test` and `hotspot` with commas between them
       default: ""
     job-name:
       description: The job's name. Give each a different one to include the component twice
@@ -61,7 +62,7 @@ spec:
       # Review the merge request
       set -- review --post "--post-key=$LINESPOTS_KEY" --format=gitlab
       [ -z "$LINESPOTS_CONFIG" ] || set -- "$@" "--config=$LINESPOTS_CONFIG"
-      [ -z "$LINESPOTS_FAIL_ON" ] || set -- "$@" "--fail-on=$LINESPOTS_FAIL_ON"
+      [ -z "$LINESPOTS_FAIL_ON" ] || set -- "$@" "--fail-on=$(echo "$LINESPOTS_FAIL_ON" | tr -d ' ')"
       status=0
       "$LINESPOTS_BINARY" "$@" >gl-code-quality-report.json || status=$?
       cat gl-code-quality-report.json

@@ -156,6 +156,7 @@ class ActionTest(PeerTest):
         variables |= {"LINESPOTS_REF": ref, "LINESPOTS_REPOSITORY": "OWNER/linespots", "GITHUB_SERVER_URL": self.url}
         variables |= {"RUNNER_OS": system, "RUNNER_ARCH": processor, "RUNNER_TEMP": str(self.folder / "temp")}
         variables |= {"GITHUB_ACTION_PATH": str(self.action), "GITHUB_OUTPUT": str(self.folder / "outputs")}
+        variables |= {"GITHUB_PATH": str(self.folder / "path")}
         write(self.folder / "outputs", "")
         self.call(self.folder, ROOT / "action/install.sh", env=variables)
         outputs = dict(line.split("=", 1) for line in (self.folder / "outputs").read_text().splitlines())
