@@ -3,6 +3,9 @@
 use super::vocabulary::Sense;
 use super::words::{MessageWord, Words};
 
+/// How many particular words make an object that is unlikely to be a link or a name in some document.
+const NAMES_A_THING: u32 = 2;
+
 /// The signs of a fix in some text. Clauses about upkeep give none.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Signs<'a> {
@@ -56,6 +59,7 @@ struct Clause<'a> {
     is_past_object: bool,
     is_harm_first: bool,
     has_bug_ticket: bool,
+    is_about_a_fix: bool,
 }
 
 impl<'a> Signs<'a> {
@@ -90,7 +94,7 @@ impl<'a> Signs<'a> {
         let only_closes = found.states_fix && found.has_ticket && found.specifics == 0 && !clause.has_bug_ticket;
         self.closes_ticket |= only_closes;
         self.states_fix |= found.states_fix && !only_closes;
-        self.mentions_fix |= found.mentions_fix;
+        self.mentions_fix |= found.mentions_fix || (clause.is_about_a_fix && found.has_ticket);
         self.specifics += found.specifics;
         self.has_condition |= found.has_condition;
 
@@ -122,6 +126,10 @@ impl<'a> Clause<'a> {
             Sense::Fix if signs.lead == Some(Sense::Drop) && before != Some(Sense::Place) => {}
             Sense::Fix if is_verb || before == Some(Sense::Place) => signs.states_fix = true,
             // "Update the fix".
+            Sense::Fix if signs.lead == Some(Sense::Tidy) && signs.specifics == 1 && signs.troubles == 0 => {
+                self.is_about_a_fix = true;
+                signs.troubles += 1;
+            }
             Sense::Fix if signs.lead == Some(Sense::Tidy) => signs.troubles += 1,
             Sense::Fix => signs.mentions_fix = true,
             Sense::Mend if is_verb => signs.states_fix = true,
@@ -166,6 +174,8 @@ impl<'a> Clause<'a> {
                 signs.specifics += 2;
             }
             Sense::Guard if self.previous.is_some_and(|previous| previous.text == "to") => signs.guards += 1,
+            // "Fix signature help in comments".
+            Sense::Place if signs.states_fix && signs.specifics >= NAMES_A_THING => self.is_past_object = true,
             Sense::When | Sense::If => {
                 self.is_past_object |= !is_verb;
                 signs.has_condition |= word.sense == Sense::If;

@@ -26,6 +26,11 @@ impl<'a> Description<'a> {
         let (merge, (subject, body)) = (Merge::parse(message), part(message));
         let titled = merge.map(|merge| part(merge.description)).filter(|(title, _)| !title.is_empty());
         let (title, body) = titled.unwrap_or((subject, body));
-        Self { subject, title: title.strip_prefix("* ").filter(|_| titled.is_some()).unwrap_or(title), body, merge }
+        Self {
+            subject,
+            title: title.strip_prefix("* ").or(title.strip_prefix("- ")).filter(|_| titled.is_some()).unwrap_or(title),
+            body,
+            merge,
+        }
     }
 }

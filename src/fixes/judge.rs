@@ -6,7 +6,9 @@ use super::branches::Branches;
 use super::description::Description;
 use super::merge::Merge;
 use super::message::{Claim, Convention, MessageVerdict};
-use super::references::{References, has_prefix};
+use super::references::{References, has_prefix, without_request_number};
+use super::release::is_release_title;
+use super::words::after;
 use super::{Corrections, Verdict};
 use crate::types::{Commit, Window};
 
@@ -18,7 +20,6 @@ pub fn judge(window: &Window, corrections: &Corrections) -> Vec<Verdict> {
     let commits = &window.commits;
     let convention = Convention::of(window);
     let descriptions: Vec<_> = commits.iter().map(|commit| Description::of(&commit.message)).collect();
-    let merges: Vec<_> = descriptions.iter().map(|description| description.merge).collect();
     let mut readings: Vec<_> =
         commits.iter().zip(&descriptions).map(|(commit, parted)| convention.read(&commit.message, parted)).collect();
     let rulings: Vec<_> = commits.iter().map(|commit| Ruling::on(commit, corrections)).collect();
@@ -35,13 +36,19 @@ pub fn judge(window: &Window, corrections: &Corrections) -> Vec<Verdict> {
     let branches = Branches::of(window);
     let titles: Vec<_> = descriptions.iter().map(|description| description.title).collect();
     let references = References::of(window, &titles, &branches.parents_first);
-    let mut history = Judge { commits, merges, readings, rulings, branches, verdicts };
+    let mut history = Judge { commits, descriptions, readings, rulings, branches, verdicts };
     history.drop_touch_ups();
     let contents = history.count_requests_once();
     let undone_by = history.find_undone(&references);
     history.apply_reverts(&references, &undone_by, &contents);
     history.count_copies_once(&references, &undone_by);
     history.verdicts
+}
+
+/// Whether a commit is a pull request, merged or squashed.
+fn is_request(description: &Description<'_>) -> bool {
+    description.merge.is_some_and(|merge| merge.is_request)
+        || without_request_number(description.subject) != description.subject
 }
 
 /// What the user's corrections say of a commit.
@@ -87,7 +94,7 @@ struct Contents {
 
 struct Judge<'a> {
     commits: &'a [Commit],
-    merges: Vec<Option<Merge<'a>>>,
+    descriptions: Vec<Description<'a>>,
     readings: Vec<MessageVerdict>,
     rulings: Vec<Option<Ruling>>,
     branches: Branches,
@@ -114,14 +121,35 @@ impl Judge<'_> {
         self.commits[position].id.short()
     }
 
+    /// For each merge, whether it brings in finished pieces of work, and not the steps of one.
+    fn find_lines_of_development(&self) -> Vec<bool> {
+        let is_named_so = |description: &Description<'_>| {
+            let is_lasting = |merge: Merge<'_>| merge.joins_lines_of_development() || merge.is_from_lasting_branch();
+            description.merge.is_some_and(is_lasting)
+                || is_release_title(description.title)
+                || description.body.contains("git-subtree-dir:")
+        };
+        let merges = self.commits.iter().zip(&self.descriptions);
+        let mut is_line: Vec<_> = merges.map(|(commit, it)| commit.is_merge() && is_named_so(it)).collect();
+        let mut sizes = vec![0; self.commits.len()];
+        for &position in &self.branches.parents_first {
+            let Some(merge) = self.branches.merged_by[position] else { continue };
+            sizes[merge] += 1;
+            // A branch with a root of its own is another project's history.
+            let is_root = self.commits[position].parents.is_empty();
+            is_line[merge] |= is_root || sizes[merge] > LONGEST_FIX_BRANCH || is_request(&self.descriptions[position]);
+        }
+        is_line
+    }
+
     /// A fix that follows other work on its branch mostly mends that work, which was never released.
     fn drop_touch_ups(&mut self) {
+        let is_line = self.find_lines_of_development();
         for (position, commit) in self.commits.iter().enumerate() {
             let Some(merge) = self.branches.merged_by[position] else { continue };
             let parent = commit.parents.first().and_then(|parent| parent.position);
             let follows_work = parent.is_some_and(|parent| self.branches.merged_by[parent] == Some(merge));
-            let is_topic = self.merges[merge].is_none_or(|merge| !merge.joins_lines_of_development());
-            if !follows_work || !is_topic || commit.is_merge() || self.rulings[position].is_some() {
+            if !follows_work || is_line[merge] || commit.is_merge() || self.rulings[position].is_some() {
                 continue;
             }
             match (self.readings[position].claim, self.readings[merge].claim) {
@@ -150,7 +178,7 @@ impl Judge<'_> {
                     self.reject(position, "merges too much to be one fix");
                 } else if own.commits == 0 && is_known {
                     self.reject(position, "its branch was merged before");
-                } else if self.merges[position].is_some_and(|merge| merge.joins_lines_of_development()) {
+                } else if self.descriptions[position].merge.is_some_and(|merge| merge.joins_lines_of_development()) {
                     self.reject(position, "merges a main or release branch");
                 }
             }
@@ -158,7 +186,8 @@ impl Judge<'_> {
                 // A fix that the user dropped must not come back as its merge.
                 let is_fix =
                     self.counts(position) || (self.rulings[position].is_some() && self.readings[position].is_fix());
-                let is_request = commit.is_merge() && self.merges[position].is_some_and(|merge| merge.is_request);
+                let is_request =
+                    commit.is_merge() && self.descriptions[position].merge.is_some_and(|merge| merge.is_request);
                 let outer = &mut contents[merge];
                 outer.commits += own.commits + 1;
                 outer.has_request |= own.has_request || is_request;
@@ -210,7 +239,10 @@ impl Judge<'_> {
             self.verdicts[position].is_security &= !self.readings[target].is_security;
             let is_own = |fix: usize| match self.readings[position].is_security {
                 true => !self.verdicts[fix].is_security,
-                false => self.readings[position].claim == Claim::Fix,
+                false => {
+                    self.readings[position].claim == Claim::Fix
+                        && after(self.descriptions[position].title, "undo ").is_none()
+                }
             };
             if let Some(fix) = ended.filter(|&fix| !is_own(fix)) {
                 self.reject(position, format!("reverts the fix {}", self.short(fix)));

@@ -1,6 +1,6 @@
 //! The labels before a subject's text: `fix(parser):`, `BUG:`, `[FIX]`, emoji, tracker keys and subsystems.
 
-use super::words::clip;
+use super::words::{after, clip};
 
 /// What a label says of its commit, the weakest claim first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,31 @@ pub enum LabelKind {
     Upkeep,
 }
 
+/// What the text must say to outrank a label that claims no fix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Firmness {
+    /// That it fixes something. The label may as well name a command or a subsystem.
+    Ambiguous,
+    /// That it fixes a defect, which it names.
+    Firm,
+    /// Nothing can: whatever was broken is not the product.
+    Final,
+}
+
+impl Firmness {
+    /// How firm a label is.
+    pub fn of(label: &str) -> Self {
+        let is_in = |list: &str| list.split(' ').any(|listed| label.eq_ignore_ascii_case(listed));
+        if is_in("add added new imp ref rel release maint mnt") {
+            Self::Ambiguous
+        } else if is_in("feat feature enh chore refactor refactoring cleanup build lint perf style types ux dev") {
+            Self::Firm
+        } else {
+            Self::Final
+        }
+    }
+}
+
 /// A subject, parted into its labels and its text.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Labelled<'a> {
@@ -27,6 +52,8 @@ pub struct Labelled<'a> {
     pub label: &'a str,
     /// Whether one of them is a tracker key.
     pub has_key: bool,
+    /// Whether that key is `Bug 12345`, as some projects call every ticket.
+    pub is_filed_as_bug: bool,
     /// What follows the labels.
     pub text: &'a str,
 }
@@ -55,7 +82,9 @@ impl<'a> Labelled<'a> {
         loop {
             found.text = found.text.trim_start_matches([' ', '\t', '\n', '\r', '*', ')', '-', '\u{fe0f}', '\u{feff}']);
             let text = found.text;
-            let key = tracker_key(text);
+            let bug = bug_number(text);
+            let key = tracker_key(text).or(bug);
+            found.is_filed_as_bug |= bug.is_some();
             found.has_key |= key.is_some();
             let Some((kind, label, rest)) =
                 emoji(text).or_else(|| bracketed(text)).or(key).or_else(|| before_colon(text))
@@ -83,7 +112,9 @@ fn emoji(text: &str) -> Parted<'_> {
 fn bracketed(text: &str) -> Parted<'_> {
     let inside = text.strip_prefix('[')?;
     let label = &inside[..clip(inside, LONGEST_LABEL).find(']')?];
-    Some((kind_of(label), label, inside[label.len() + 1..].trim_start_matches(':')))
+    // `[Fix #12]` is text.
+    let is_text = after(label, "fix").is_some() && label.contains('#');
+    (!is_text).then(|| (kind_of(label.trim()), label.trim(), inside[label.len() + 1..].trim_start_matches(':')))
 }
 
 /// `PROJ-123`.
@@ -93,6 +124,14 @@ fn tracker_key(text: &str) -> Parted<'_> {
     let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_key = rest.len() < number.len() && !matches!(&text[..letters], "CVE" | "UTF");
     is_key.then(|| (LabelKind::Silent, "", rest.trim_start_matches([':', '.', ','])))
+}
+
+/// `Bug 12345 - `.
+fn bug_number(text: &str) -> Parted<'_> {
+    let number = after(text, "bug ")?;
+    let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
+    let text = rest.trim_start().strip_prefix(['-', '–', ':', ',', '.']).filter(|_| rest.len() < number.len())?;
+    Some((LabelKind::Silent, "", text))
 }
 
 /// `name:`, `name(scope)!:`, or a change log's `path (function):`.
@@ -105,12 +144,16 @@ fn before_colon(text: &str) -> Parted<'_> {
     let is_label = kind != LabelKind::Silent
         || (!name.contains(' ') && rest.bytes().next().is_none_or(|next| next.is_ascii_whitespace()));
     match kind {
-        // Tools have commands called "build", so that scope proves nothing.
-        LabelKind::Fix if kind_of(scope) == LabelKind::Upkeep && scope != "build" => {
+        LabelKind::Fix if kind_of(scope) == LabelKind::Upkeep && !may_be_product(scope) => {
             Some((LabelKind::Upkeep, head, rest))
         }
         _ => is_label.then_some((kind, name, rest)),
     }
+}
+
+/// Tools have commands called "build", "lint" or "release", so such a scope proves nothing.
+fn may_be_product(scope: &str) -> bool {
+    Firmness::of(scope) == Firmness::Ambiguous || matches!(scope, "build" | "lint" | "cleanup" | "refactor" | "bench")
 }
 
 /// Of a list such as `fix+docs` or a path such as `docs/guide`, the first part decides.

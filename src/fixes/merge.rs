@@ -33,7 +33,7 @@ impl<'a> Merge<'a> {
         let between = |text: &'a str, open, close| Some(text.split_once(open)?.1.rsplit_once(close)?.0);
 
         if subject == ADVISORY_MERGE {
-            return request("", body);
+            return request("", if starts_with_title(body) { body } else { "" });
         }
         if let Some(rest) = subject.strip_prefix("Merge pull request ") {
             let source = rest.rsplit_once(" from ").map_or("", |(_, source)| first_word(source));
@@ -45,6 +45,7 @@ impl<'a> Merge<'a> {
                     request(source, if body.starts_with("* commit '") { "" } else { body })
                 }
                 // GitHub.
+                None if source.starts_with("GHSA-") && !starts_with_title(body) => request("", ""),
                 None => request(source.split_once('/').map_or(source, |(_, branch)| branch), body),
             };
         }
@@ -93,12 +94,29 @@ impl<'a> Merge<'a> {
 
     /// Whether it brings in a main or release branch, and so no single piece of work.
     pub fn joins_lines_of_development(&self) -> bool {
-        let name = self.branch.rsplit('/').next().unwrap_or_default();
+        // People send pull requests from their fork's main branch.
+        !self.is_request && (self.is_from_lasting_branch() || matches!(self.name(), "main" | "master" | "default"))
+    }
+
+    /// Whether the branch is named as one on which finished work gathers before it reaches the main one.
+    pub fn is_from_lasting_branch(&self) -> bool {
+        let name = self.name();
         let is_version =
             name.trim_start_matches('v').split_once('.').is_some_and(|(major, _)| major.parse::<u16>().is_ok());
-        let is_main = matches!(name, "main" | "master" | "trunk" | "develop" | "dev" | "next" | "stable" | "default");
-        let is_release = self.branch.starts_with("release") || name.ends_with("-stable");
-        // People send pull requests from their fork's main branch.
-        !self.is_request && (is_main || is_release || (is_version && !self.branch.contains("fix")))
+        let lasting =
+            "trunk develop development devel dev next stable staging stage preprod production integration qa uat";
+        let is_release = self.branch.split('/').any(|part| part.starts_with("release")) || name.ends_with("-stable");
+        lasting.split(' ').any(|it| it == name) || is_release || (is_version && !self.branch.contains("fix"))
     }
+
+    fn name(&self) -> &'a str {
+        self.branch.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+/// The merge of an advisory's fork has the commits' messages as its body, and a lone commit's without its subject.
+fn starts_with_title(body: &str) -> bool {
+    let mut lines = body.lines().map(str::trim);
+    let first = lines.next().unwrap_or_default();
+    first.starts_with("* ") || (!first.ends_with(':') && lines.next().is_none_or(str::is_empty))
 }

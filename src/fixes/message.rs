@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use super::body::{Fixed, fixes_trailer, read_body};
 use super::clauses::Signs;
 use super::description::Description;
-use super::label::{LabelKind, Labelled};
+use super::glossary::glossed;
+use super::label::{Firmness, LabelKind, Labelled};
 use super::merge::Merge;
 use super::references::without_request_number;
 use super::release::is_release_title;
 use super::security::is_security_fix;
-use super::vocabulary::{Sense, UNSPACED_FIXES};
+use super::vocabulary::Sense;
 use super::words::{after, clip};
 use crate::types::Window;
 
@@ -97,12 +98,12 @@ impl Convention {
     pub fn of(window: &Window) -> Self {
         let (mut all, mut typed, mut fixes, mut tickets) = (0, 0, 0, 0);
         for commit in window.commits.iter().filter(|commit| !commit.is_merge()).take(CONVENTION_COMMITS) {
-            let subject = clip(commit.subject(), SUBJECT_BYTES);
+            let subject = &glossed(clip(commit.subject(), SUBJECT_BYTES));
             let Labelled { kind, has_key, .. } = Labelled::parse(subject);
             all += 1;
             typed += usize::from(kind != LabelKind::Silent);
             fixes += usize::from(kind == LabelKind::Fix);
-            tickets += usize::from(has_key || after(subject, "bug ").is_some());
+            tickets += usize::from(has_key);
         }
         let is_most = |count: usize| 2 * count > all;
         Self {
@@ -159,8 +160,21 @@ impl Convention {
             return MessageVerdict::new(Claim::Upkeep, "a touch-up of another commit");
         }
 
-        let Labelled { kind, label, has_key, text } = Labelled::parse(without_request_number(subject));
+        if subject.starts_with("Squashed '") {
+            return MessageVerdict::new(Claim::Upkeep, "imports a subtree");
+        }
+
+        let title = glossed(without_request_number(subject));
+        let Labelled { kind, label, has_key, is_filed_as_bug, text } = Labelled::parse(&title);
+        let mut signs = Signs::default();
+        signs.read(text);
+        let is_outranked = match Firmness::of(label) {
+            Firmness::Ambiguous => signs.states_fix,
+            Firmness::Firm => signs.states_fix && signs.defect.is_some(),
+            Firmness::Final => false,
+        };
         match kind {
+            _ if is_outranked => {}
             LabelKind::Feature => return MessageVerdict::quoting(Claim::Feature, "labelled", label),
             LabelKind::Upkeep => return MessageVerdict::quoting(Claim::Upkeep, "labelled", label),
             LabelKind::TypeOrSubsystem if self.has_types => {
@@ -173,11 +187,7 @@ impl Convention {
         {
             return self.read_revert(reverted, body);
         }
-        let mut signs = Signs::default();
-        signs.read(text);
-        let says_fix = signs.states_fix
-            || signs.mentions_fix
-            || (!text.is_ascii() && UNSPACED_FIXES.iter().any(|fix| text.contains(fix)));
+        let says_fix = signs.states_fix || signs.mentions_fix;
         let is_from_review = signs.has_review && signs.harms == 0;
         if is_from_review && signs.specifics <= 2 {
             return MessageVerdict::new(Claim::Upkeep, "a touch-up after review");
@@ -186,7 +196,8 @@ impl Convention {
             // An author's own label is overruled only by a subject that says little else.
             let is_all = signs.is_about_upkeep
                 && (kind != LabelKind::Fix || signs.has_chore || signs.specifics + signs.upkeep_specifics <= 1);
-            let fixes_more = says_fix && signs.specifics + signs.troubles + signs.wrongs > 0;
+            let fixes_more = (says_fix && signs.specifics + signs.troubles + signs.wrongs > 0)
+                || (signs.closes_ticket && !signs.has_chore);
             if is_all && !fixes_more && signs.harms == 0 {
                 return MessageVerdict::quoting(Claim::Upkeep, "upkeep, not a bug fix:", word);
             }
@@ -195,7 +206,11 @@ impl Convention {
             let claim = if is_from_review { Claim::VagueFix } else { Claim::DeclaredFix };
             return MessageVerdict::quoting(claim, "labelled", label);
         }
-        if says_fix || (signs.closes_ticket && !signs.has_feature && signs.lead != Some(Sense::Tidy)) {
+        // A ticket may have asked for a feature. What has to be allowed was mostly refused by mistake.
+        let is_wish = signs.has_feature
+            && signs.troubles + signs.rights == 0
+            && !["Allow ", "allow "].iter().any(|verb| text.contains(verb));
+        if says_fix || (signs.closes_ticket && !is_wish) {
             let claim = match signs {
                 _ if is_from_review => Claim::VagueFix,
                 Signs { has_ticket: true, .. } => Claim::DeclaredFix,
@@ -205,6 +220,14 @@ impl Convention {
             return MessageVerdict::new(claim, "the subject says that it fixes something");
         }
         signs.has_ticket |= has_key;
+        let describes_defect =
+            signs.troubles + signs.rights + signs.guards + u32::from(signs.has_condition) > 1 || signs.troubles > 0;
+        if is_filed_as_bug
+            && describes_defect
+            && !matches!(signs.lead, Some(Sense::Feature | Sense::Tidy | Sense::Drop))
+        {
+            return MessageVerdict::new(Claim::Fix, "the subject names a bug, and what went wrong");
+        }
         self.weigh_hints(&signs, body, subject.ends_with(')'))
     }
 

@@ -6,6 +6,7 @@ mod citation;
 mod clauses;
 mod description;
 pub mod format;
+mod glossary;
 mod judge;
 mod label;
 mod listing;

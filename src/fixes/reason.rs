@@ -4,7 +4,7 @@ use super::clauses::Signs;
 use super::description::Description;
 use super::prose::{Section, Sentence, sentences};
 use super::vocabulary::Sense;
-use super::words::clip;
+use super::words::{after, clip};
 
 /// How much of a body is searched. A pull request's template can fill the first few thousand bytes.
 const BODY_BYTES: usize = 8000;
@@ -20,11 +20,28 @@ const FORMERLY: &str = "previously currently was were would had wasn't weren't d
 /// Words that tell of something that does not happen, or that happens though it should not.
 const AMISS: &str = "not never no doesn't don't isn't aren't can't cannot won't even always still twice but only \
     instead could might may because";
+/// How a sentence starts that only adds to another.
+const ASIDES: [&str; 10] = [
+    "also",
+    "along the way",
+    "on the other hand",
+    "none of",
+    "more ",
+    "which ",
+    "additionally",
+    "note",
+    "while at it",
+    "does not",
+];
 /// Words that bring a person's name with them.
-const CREDITS: &str = "thanks thank thx kudos credit credits courtesy";
+const CREDITS: &str = "thanks thank thx kudos courtesy";
 /// Words that do so before "by".
 const DEEDS: &str = "reported found spotted noticed discovered patch provided submitted suggested reviewed \
     contributed identified out fix authored case report";
+
+/// Verbs that follow a name, as in "so-and-so pointed out", unless they follow one of the other words.
+const TELLING: &str = "pointed reported reports noticed discovered found noted observed";
+const NO_NAMES: &str = "i we it was been is user users and have has";
 
 /// The sentence of the body that best tells what went wrong.
 pub fn reason(description: &Description<'_>) -> Option<String> {
@@ -66,6 +83,12 @@ fn points(Sentence { text, section }: &Sentence, title: &[String]) -> Option<i32
             | ("let's" | "instead" | "with", _)
     ) || has("now");
     let is_imperative = matches!(signs.lead, Some(Sense::Feature | Sense::Tidy | Sense::Drop | Sense::Guard));
+    let tells_of_trouble = signs.harms + signs.wrongs + signs.troubles + signs.causes > 0
+        || *section == Section::Problem
+        || (has(AMISS) && (has(FORMERLY) || signs.has_condition));
+    if !tells_of_trouble || !text.starts_with(|first: char| first.is_alphanumeric() || first.is_ascii()) {
+        return None;
+    }
     let hints = [
         (signs.harms + signs.wrongs > 0, 4),
         (signs.troubles > 0, 3),
@@ -76,12 +99,13 @@ fn points(Sentence { text, section }: &Sentence, title: &[String]) -> Option<i32
         (*section == Section::Problem, 3),
         (*section == Section::Remedy, -3),
         (is_about_change, -3),
-        (is_imperative, -2),
+        (is_imperative || matches!(&words[0][..], "use" | "make" | "modify" | "change"), -2),
         (signs.states_fix, -1),
-        (has("test tests"), -3),
-        (has("i i'm i've my"), -2),
+        (has("test tests"), -4),
+        (has("i i'm i've my"), -4),
         // It leans on a sentence or a listing that is not shown.
         (matches!(&words[0][..], "this" | "that" | "it" | "these" | "otherwise" | "so"), -1),
+        (ASIDES.iter().any(|start| after(text, start).is_some()) || has("above below"), -3),
         (text.ends_with(':'), -2),
         (text.contains("://"), -2),
         (text.len() > LONGEST_REASON, -2),
@@ -94,6 +118,7 @@ fn names_a_person(text: &str, words: &[String]) -> bool {
     // In quoted code, `@` starts a variable or an annotation.
     text.split('`').step_by(2).any(|prose| prose.contains('@'))
         || words.iter().any(|word| is_in(CREDITS, word))
+        || words.windows(3).any(|it| !is_in(NO_NAMES, &it[0]) && is_in(TELLING, &it[1]) && is_in("that out", &it[2]))
         || words.windows(2).any(|pair| pair[1] == "by" && is_in(DEEDS, &pair[0]))
 }
 

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 use memchr::memmem::Finder;
 
+use super::label::Labelled;
 use super::words::after;
 use crate::types::{ObjectId, Window};
 
@@ -21,7 +22,8 @@ impl References {
     pub fn of(window: &Window, titles: &[&str], parents_first: &[usize]) -> Self {
         let commits = &window.commits;
         let ids = Ids { window, sorted: OnceCell::new() };
-        let (reverting, picking) = (Finder::new("This reverts commit "), Finder::new("cherry picked from commit "));
+        let reverting = ["This reverts commit ", "Backed out changeset "].map(Finder::new);
+        let picking = Finder::new("cherry picked from commit ");
         let mut reverts = vec![Vec::new(); commits.len()];
         let mut copies = Copies((0..commits.len()).collect());
         let mut by_title = HashMap::with_capacity_and_hasher(commits.len(), Default::default());
@@ -29,11 +31,11 @@ impl References {
         for &position in parents_first {
             let (commit, title) = (&commits[position], titles[position]);
             if !commit.is_merge() {
-                if !title.contains("artial") {
-                    reverts[position].extend(ids.named(&commit.message, &reverting));
-                    if reverts[position].is_empty() {
-                        reverts[position].extend(reverted_title(title).and_then(|title| by_title.get(title)));
-                    }
+                if !is_partial_revert(title) {
+                    reverts[position].extend(reverting.iter().flat_map(|phrase| ids.named(&commit.message, phrase)));
+                }
+                if reverts[position].is_empty() {
+                    reverts[position].extend(reverted_title(title).and_then(|title| by_title.get(title)));
                 }
                 let twin = *by_authorship.entry((commit.author_time, title)).or_insert(position);
                 // A script can make a row of commits with one title in one second, and they are no copies.
@@ -103,9 +105,24 @@ pub fn has_prefix(id: &ObjectId, hex: &str) -> bool {
     hex.chars().all(|digit| digits.next().is_some_and(|own| digit.to_digit(16) == Some(own.into())))
 }
 
+/// Whether a title says that only part is taken back. The title that it quotes has no say.
+fn is_partial_revert(title: &str) -> bool {
+    if !title.contains("art") || after(title, "revert:").is_some() {
+        return false;
+    }
+    let quoted = title.split_once('"').zip(title.rsplit_once('"'));
+    let own = quoted.map_or(title.to_owned(), |((before, _), (_, after))| format!("{before}\"{after}")).to_lowercase();
+    let forms =
+        ["partial revert", "partially revert", "partly revert", "revert part of", "revert parts of", "(partial"];
+    forms.iter().any(|form| own.contains(form))
+        || (quoted.is_some() && own.contains("part"))
+        || own.ends_with("partially")
+}
+
 /// The title that `Revert "title"` or `revert: title` names.
 fn reverted_title(title: &str) -> Option<&str> {
-    let rest = without_request_number(after(title, "revert")?);
+    let labelled = || title.contains("evert \"").then(|| after(Labelled::parse(title).text, "revert"))?;
+    let rest = without_request_number(after(title, "revert").or_else(labelled)?);
     let named = rest.strip_prefix([':', ' '])?.trim_start();
     Some(without_request_number(named.strip_prefix('"').and_then(|named| named.strip_suffix('"')).unwrap_or(named)))
 }

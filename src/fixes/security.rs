@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::{Captures, Regex};
 
 use super::clauses::Signs;
 use super::description::Description;
+use super::glossary::glossed;
 use super::label::{LabelKind, Labelled};
 use super::message::reverted_text;
 use super::release::is_release_title;
@@ -14,6 +15,11 @@ use super::words::after;
 
 /// The subject that GitHub gives to the merge of an advisory's private fork.
 pub const ADVISORY_MERGE: &str = "Merge commit from fork";
+
+/// How many words before a vulnerability a denial or a verb can stand.
+const REACH: usize = 5;
+/// The stems of the verbs that do away with one.
+const MENDING: [&str; 8] = ["fix", "prevent", "address", "patch", "clos", "mitigat", "resolv", "plug"];
 
 fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?i-u){text}")).expect("the pattern is valid")
@@ -27,7 +33,9 @@ static ADVISORY: LazyLock<Regex> = LazyLock::new(|| {
 /// A vulnerability, and not a feature that deals with them, such as a "vulnerability scanner".
 static WEAKNESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"\b(?:vulnerabilit(?:y|ies)|vulns?|vulnerable\s+to|security[\s-]+(?:fix|issue|bug|hole|flaw|problem)(?:e?s)?)",
+        r"\b(?:vulnerability|vuln|security[\s-]+(?:fix|issue|bug|hole|flaw|problem)",
+        r"|vulnerable\s+to\s+(?:[\w-]+\s+){0,3}?(?:attack|injection|xss|redos|dos|denial|out.of.bounds|overflow)s?",
+        r"|(?P<several>vulnerabilities|vulns|security[\s-]+(?:fixes|issues|bugs|holes|flaws|problems)))",
         r"\b(?P<topic>\s+(?:report|scan|check|database|polic|disclos|alert|template|process|detect))?",
     ))
 });
@@ -48,38 +56,42 @@ pub fn is_security_fix(description: &Description<'_>) -> bool {
     if description.merge.is_some_and(|merge| merge.joins_lines_of_development()) {
         return false;
     }
-    let heads = [title, subject];
-    let in_title = || heads.iter().any(|head| ADVISORY.is_match(head.as_bytes()) || is_named(&WEAKNESS, head));
-    let (in_title, in_body) = (subject == ADVISORY_MERGE || in_title() || mends_attack(title), || names_one(body));
-    let is_revert = || reverted_text(title).or_else(|| reverted_text(Labelled::parse(title).text)).is_some();
-    match in_title {
-        true => !is_revert(),
-        // The body of a release, or of an update of a dependency, is a changelog.
-        false => in_body() && !is_release_title(title) && after(Labelled::parse(title).text, "bump ").is_none(),
+    let title = &glossed(title);
+    let in_title = [title, subject].iter().any(|head| ADVISORY.is_match(head.as_bytes()) || names_weakness(head, true));
+    if in_title || subject == ADVISORY_MERGE || mends_attack(title) {
+        let is_revert = reverted_text(title).or_else(|| reverted_text(Labelled::parse(title).text)).is_some();
+        return !is_revert && !is_release_title(title);
     }
+    // The body of a release, or of an update of a dependency, is a changelog.
+    (ADVISORY.is_match(body.as_bytes()) || names_weakness(body, false)) && !is_release_title(title) && !is_update(title)
 }
 
-fn names_one(body: &str) -> bool {
-    ADVISORY.is_match(body.as_bytes()) || is_named(&WEAKNESS, body)
+fn is_update(title: &str) -> bool {
+    let text = Labelled::parse(title).text;
+    let is_of_package =
+        text.contains("dependenc") || text.contains(" to v") || text.contains(" from ") && text.contains('.');
+    after(text, "bump ").is_some()
+        || (is_of_package && ["update ", "upgrade "].iter().any(|it| after(text, it).is_some()))
 }
 
-/// Whether the pattern finds something that is neither a topic nor denied, as in "this is not a security issue".
-fn is_named(pattern: &Regex, text: &str) -> bool {
-    /// How many words before it a denial can stand.
-    const REACH: usize = 5;
-    let is_denied = |at: usize| {
-        let clause = text[..text.floor_char_boundary(at)].rsplit(['.', ',', ';', ':']).next().unwrap_or_default();
-        let mut before = clause.split_whitespace().rev().take(REACH);
-        before.any(|word| word.ends_with("n't") || ["not", "no"].iter().any(|not| word.eq_ignore_ascii_case(not)))
+/// Whether a text speaks of a vulnerability, and does not deny it, as in "this is not a security issue".
+fn names_weakness(text: &str, is_title: bool) -> bool {
+    let is_meant = |found: Captures<'_>| {
+        let clause = text[..found.get_match().start()].rsplit(['.', ',', ';', ':']).next().unwrap_or_default();
+        let before =
+            || clause.split_whitespace().rev().take(REACH).map(|word| word.trim_matches(['*', '_']).to_lowercase());
+        let follows = |starts: &[&str]| before().any(|word| starts.iter().any(|start| word.starts_with(start)));
+        let is_denied = before().any(|word| matches!(&word[..], "not" | "no" | "isn't" | "doesn't" | "wasn't"));
+        // In a body, the plural mostly speaks of them in general.
+        let is_particular = found.name("several").is_none() || is_title || follows(&MENDING);
+        found.name("topic").is_none() && is_particular && !is_denied
     };
-    pattern.is_match(text.as_bytes())
-        && pattern
-            .captures_iter(text.as_bytes())
-            .any(|it| it.name("topic").is_none() && !is_denied(it.get_match().start()))
+    WEAKNESS.is_match(text.as_bytes()) && WEAKNESS.captures_iter(text.as_bytes()).any(is_meant)
 }
 
 fn mends_attack(title: &str) -> bool {
-    is_named(&ATTACK, title) && {
+    let title_bytes = title.as_bytes();
+    ATTACK.is_match(title_bytes) && ATTACK.captures_iter(title_bytes).any(|found| found.name("topic").is_none()) && {
         let (labelled, mut signs) = (Labelled::parse(title), Signs::default());
         signs.read(labelled.text);
         let mends = signs.states_fix || signs.mentions_fix || signs.guards > 0 || signs.lead == Some(Sense::Harm);

@@ -66,11 +66,19 @@ pub const WORDS: &[(Sense, &str)] = &[
     (
         Sense::Fix,
         "fix* bugfix* bug+fix bug+fixes bug+fixed bugs+fixed hot+fix hotfix* quickfix refix workaround* work+around \
-         works+around worked+around unbreak* behoben corrige corrigido corrigé исправлен исправлена исправлено \
-         исправление исправил фикс",
+         works+around worked+around unbreak* \
+         behoben behebe behebt beheben behebung fehlerbehebung fehlerbehebungen korrigiert korrigiere korrigieren \
+         korrektur gefixt repariert corrige corriger corrigé corrigée corrigés corrigées correctif répare réparé \
+         réparer corrigido corrigida corrigidos corrigidas corrigir corrigindo corrigi corrija correção correções \
+         correcao conserta consertado consertar consertando corregido corregida corregidos corregidas corregir \
+         corrigiendo corrigió corregí corrijo corrección correccion correcciones arregla arreglado arreglada \
+         arreglados arreglar arreglando arreglo arreglos soluciona solucionado solucionar solucionando",
     ),
     (Sense::Mend, "correct corrects corrected correcting correction* repair* solved rectify mend* fixup fixups"),
-    (Sense::Solve, "resolve* solve solves solving address addresses addressed addressing cure* plug"),
+    (
+        Sense::Solve,
+        "resolve* solve solves solving address addresses addressed addressing cure* plug résout résolu résoudre resuelve resuelto resolvido",
+    ),
     (
         Sense::Harm,
         "crash* segfault* segv sigsegv segmentation+fault npe* nullpointer null+pointer null+ptr null+deref \
@@ -79,7 +87,8 @@ pub const WORDS: &[(Sense, &str)] = &[
          double+free by+one by+1 of+bounds infinite+loop infinite+loops endless+loop infinite+recursion by+zero \
           vulnerability vulnerabilities cve xss redos data+loss glitch* false+positive \
          false+positives false+negative false+negatives breakage unhandled uncaught core+dump coredump bsod freezes \
-         assertion+failure null+check null+checks sql+injection kmemleak toctou",
+         assertion+failure null+check null+checks sql+injection kmemleak toctou \
+         uaf oob absturz abstürze speicherleck plantage bogue travamento vazamento",
     ),
     (Sense::Bug, "bug bugs buglet* defect*"),
     (
@@ -88,7 +97,7 @@ pub const WORDS: &[(Sense, &str)] = &[
          accidental accidentally inadvertently improper improperly faulty forgot forgotten messed+up oversight \
          thinko not+work not+working doesn't+work didn't+work can't+work won't+work never+worked mismatch* \
          miscalculation clobber* unintended unintentionally not+properly not+correctly stopped+working stops+working \
-         never+called misplaced inverted screwed+up",
+         never+called misplaced inverted screwed+up falsch falsche falscher falsches incorrecto incorrecta incorreto incorreta",
     ),
     (
         Sense::Trouble,
@@ -99,7 +108,7 @@ pub const WORDS: &[(Sense, &str)] = &[
          harmful garbage panic too+early too+late too+soon too+long too+short too+small too+big too+large too+many \
          too+wide lose loses losing flicker* complain* misbehave* unreliable unstable instability illegal hazard \
          truncated overwritten not+found not+set not+being not+always weren't didn't did+not thrown dies couldn't \
-         could+not",
+         could+not fehler erreur erreurs problème erro erros errores fallo falha problema",
     ),
     (Sense::Rightly, "correctly properly proper now+works should+now work+again works+again"),
     (
@@ -118,23 +127,25 @@ pub const WORDS: &[(Sense, &str)] = &[
         Sense::Chore,
         "typo* tpyo line+endings spelling misspelling* misspelled misspelt grammar grammatical wording punctuation \
          lint* linter* eslint jshint jslint tslint pylint flake8 pep8 rubocop clippy rustfmt gofmt fmt prettier \
-         checkstyle checkpatch sparse+warning sparse+warnings coding+style code+style codestyle cosmetic indentation \
-         indent javadoc* jsdoc* rdoc rustdoc docstring* docblock* kerneldoc doxygen documentation readme changelog* \
+         checkstyle checkpatch sparse+warning sparse+warnings coding+style code+style codestyle cosmetic \
+         javadoc* jsdoc* rdoc rustdoc docstring* docblock* kerneldoc doxygen documentation readme changelog* \
          change+log release+notes copyright ci travis appveyor circleci jenkins github+actions flaky flakey \
          flakiness flake* testsuite testcase* test+case test+cases unittest* regression+test regression+tests e2e \
          rspec compiler+warning compiler+warnings 80+characters merge+conflict merge+conflicts nit nits broken+link \
          broken+links dead+link dead+links mypy spotbugs findbugs pytest pre+commit stylecheck code+formatting \
-         type+annotation type+annotations trailing+whitespace speling type+hint type+hints doc+link doc+links",
+         type+annotation type+annotations speling type+hint type+hints doc+link doc+links \
+         tippfehler rechtschreibung schreibfehler dokumentation coquille coquilles de+frappe orthographe errata \
+         erratas ortografía ortografia tipográfico tipográficos digitação documentación documentação",
     ),
     (
         Sense::Aside,
         "test tests testing spec specs doc docs comment comments build builds warning \
          warnings example examples guide guides tutorial license licence coverage benchmark* bench makefile rebase \
-         deprecation* changes+entry readability sentence faq",
+         deprecation* changes+entry readability sentence faq teste testes prueba pruebas comentario comentarios comentário kommentar commentaire",
     ),
     (
         Sense::Surface,
-        "style styles formatting whitespace* white+space spacing manual description naming \
+        "style styles formatting indentation indent trailing+whitespace whitespace* white+space spacing manual description naming \
          translation* workflow* badge* annotation* typing",
     ),
     (
@@ -167,9 +178,9 @@ pub const WORDS: &[(Sense, &str)] = &[
         "error+message error+messages error+code error+codes error+page error+type error+types error+reporting \
          bug+report bug+reports bug+tracker issue+tracker issue+template crash+report crash+reports crash+reporting \
          crash+dump leak+detection leak+detector race+detector overflow+menu exception+class line+break line+breaks \
-         breaking+change breaking+changes",
+         breaking+change breaking+changes mypy+plugin eslint+plugin pytest+plugin low+hanging",
     ),
-    (Sense::Article, "a an the its their"),
+    (Sense::Article, "a an the its their el los las le la les der die das"),
     (
         Sense::Filler,
         "this it i we some more minor small little tiny quick few several various another other again up last final \
@@ -183,6 +194,3 @@ pub const FIXED_THINGS: &[&str] = &["size", "width", "length", "point", "height"
 /// Words that, after `@`, only document code.
 pub const DOC_TAGS: &[&str] =
     &["see", "link", "param", "return", "throws", "since", "author", "override", "deprecated"];
-
-/// "Fix" in scripts that put no spaces between words.
-pub const UNSPACED_FIXES: &[&str] = &["修复", "修復", "不具合", "バグ"];

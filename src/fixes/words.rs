@@ -111,7 +111,7 @@ impl<'a> Words<'a> {
                 b'(' => is_break |= self.at == 0 || !self.is_letter(self.at - 1),
                 b'[' | b']' | b'*' => is_break = true,
                 b':' => is_break |= !matches!(self.previous, Sense::Fix | Sense::Bug | Sense::Tracker),
-                b'-' => is_break |= self.byte(self.at + 1) == b' ',
+                b'-' | b'/' => is_break |= self.byte(self.at + 1) == b' ',
                 b'`' => break,
                 0x80.. => self.at = self.text.ceil_char_boundary(self.at + 1) - 1,
                 _ => {}
@@ -163,7 +163,12 @@ impl<'a> Words<'a> {
                 let sense = entry(phrase_key).sense;
                 if sense != Sense::Other {
                     self.at = phrase_end;
-                    return if sense == Sense::Term { Sense::Other } else { sense };
+                    return match sense {
+                        Sense::Term => Sense::Other,
+                        Sense::Surface if self.previous == Sense::Other => Sense::Other,
+                        Sense::Surface => Sense::Aside,
+                        sense => sense,
+                    };
                 }
             }
             b'.' | b'/' if self.is_letter(end + 1) => return self.compound(found.sense),

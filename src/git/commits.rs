@@ -1,6 +1,7 @@
 //! Reading one commit.
 
 use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::{Error, Reader, Result};
 use crate::types::{Author, Commit, ObjectId, Parent};
@@ -20,7 +21,7 @@ fn parse_commit(id: ObjectId, object: &[u8]) -> Option<Commit> {
         date.fields().next()?.to_str().ok()?.parse().ok()
     };
     let (mut tree, mut parents, mut time, mut author_time) = (None, Vec::new(), None, None);
-    let (mut rest, mut author) = (object, Author::default());
+    let (mut rest, mut author, mut encoding) = (object, Author::default(), UTF_8);
     while let Some((line, after)) = rest.split_once_str("\n") {
         rest = after;
         if line.is_empty() {
@@ -35,9 +36,11 @@ fn parse_commit(id: ObjectId, object: &[u8]) -> Option<Commit> {
             author = Author::of(address(identity));
         } else if let Some(identity) = line.strip_prefix(b"committer ") {
             time = seconds(identity);
+        } else if let Some(name) = line.strip_prefix(b"encoding ") {
+            encoding = encoding_named(name).unwrap_or(UTF_8);
         }
     }
-    let message = rest.to_str_lossy().into_owned();
+    let message = encoding.decode_without_bom_handling(rest).0.into_owned();
     Some(Commit {
         id,
         tree: tree?,
@@ -47,6 +50,22 @@ fn parse_commit(id: ObjectId, object: &[u8]) -> Option<Commit> {
         author,
         message,
     })
+}
+
+/// Git takes the names of iconv, which has more than the web's standard.
+fn encoding_named(name: &[u8]) -> Option<&'static Encoding> {
+    let name = name.to_ascii_lowercase();
+    let standard: &[u8] = match &name[..] {
+        b"cp932" | b"windows-932" => b"shift_jis",
+        b"cp936" | b"windows-936" | b"euc-cn" | b"euccn" => b"gbk",
+        b"cp949" | b"uhc" | b"euckr" => b"euc-kr",
+        b"cp950" | b"big-5" => b"big5",
+        b"eucjp" | b"ujis" => b"euc-jp",
+        b"latin-1" => b"latin1",
+        other => other,
+    };
+    // A message holds no NUL, so it is never UTF-16.
+    Encoding::for_label(standard).map(Encoding::output_encoding)
 }
 
 /// The email address in `Name <address> date`. Imported histories may have only the name.

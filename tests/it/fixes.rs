@@ -84,3 +84,17 @@ fn the_configuration_adds_and_drops_fixes() {
     repo.write(".linespots.yml", config);
     assert_eq!(listed(&repo), [ids[1].clone(), ids[0].clone()]);
 }
+
+#[test]
+fn a_message_is_decoded_by_its_encoding_header() {
+    let repo = started();
+    for (line, encoding, bytes, subject) in [
+        (1, "CP936", &b"\xd0\xde\xb8\xb4\xb1\xc0\xc0\xa3"[..], "修复崩溃"),
+        (2, "ISO-8859-1", b"Corrig\xe9 le total", "Corrigé le total"),
+    ] {
+        repo.set_line("a.js", line, "guard();").write(".git/message", bytes);
+        repo.git(&["-c", &format!("i18n.commitEncoding={encoding}"), "commit", "-qaF", ".git/message"]);
+        let newest = repo.json(&["fixes"])["commits"][0].take();
+        assert_eq!((newest["subject"].as_str(), newest["fix"].as_bool()), (Some(subject), Some(true)));
+    }
+}

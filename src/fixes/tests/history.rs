@@ -216,3 +216,36 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn fixes_inside_a_line_of_development_keep_counting() {
+    let short = ["Dark theme", "Fix the contrast"];
+    for (name, title) in [("develop", "Add themes"), ("release/1.2", "Add themes"), ("main", "New release 1.2")] {
+        let mut graph = start();
+        graph.request(name, title, &short);
+        assert_eq!(graph.fixes(), [2], "{name}");
+    }
+    for earlier in [&["Work"; 30][..], &["Light theme (#3)"]] {
+        let mut graph = start();
+        let merge = graph.request("themes", "Add themes", &[earlier, &short].concat());
+        assert_eq!(graph.fixes(), [merge - 1]);
+    }
+    let mut graph = start();
+    graph.add("Start the themes", &[]);
+    let fix = graph.push("Fix the contrast");
+    graph.add("Add 'themes/' from commit '1a2b3c4'", &[0, fix]);
+    assert_eq!(graph.fixes(), [fix]);
+}
+
+#[test]
+fn a_revert_is_one_whatever_its_title_holds() {
+    let fix = "Fix crash in partial rendering";
+    let reverted = |title: &str| Sketch::line(&[fix, &format!("{title}\n\nThis reverts commit {}.", id(0))]).fixes();
+    for title in [&format!("Revert \"{fix}\""), "Revert the partial rendering change", "Undo the crash fix"] {
+        assert_eq!(reverted(title), NONE, "{title}");
+    }
+    for title in [&format!("Revert \"{fix}\" in part"), "Partially revert the last change"] {
+        assert!(reverted(title).contains(&0), "{title}");
+    }
+    assert_eq!(Sketch::line(&[fix, &format!("[2.x] Revert \"{fix}\"")]).fixes(), NONE);
+}

@@ -190,3 +190,81 @@ fn a_trailer_is_found_after_a_huge_body() {
     assert_all(true, &[&format!("Take the lock\n\n{filler}\nFixes: 1a2b3c4d5e6f")]);
     assert_all(false, &[&filler]);
 }
+
+#[test]
+fn an_explicit_fix_outranks_an_ambiguous_label() {
+    assert_all(
+        true,
+        &[
+            "add: fix segfault",
+            "ref: fix the lookup of packed names",
+            "fix(release): wrong tag",
+            "fix(ref): keep the proxy",
+            "build: fix crash without an output folder",
+            "[Fix #12] Raise on an empty list",
+            "Allow empty images (fixes #12)",
+            "Improve the fix for BZ 4312",
+            "Fix signature help in comments",
+        ],
+    );
+    assert_all(false, &["add: themes", "release: 1.2", "build: fix the flags", "test: fix a race", "fix(ci): a crash"]);
+}
+
+#[test]
+fn other_languages_are_judged_as_english_is() {
+    assert_all(
+        true,
+        &[
+            "fix购物车为空",
+            "【BUG】购物车为空",
+            "解决购物车为空时报错",
+            "修復結帳金額",
+            "合計の計算を修正",
+            "장바구니 오류 수정",
+            "버그 수정",
+            "Починил корзину",
+            "Фикс корзины",
+            "Устранена утечка памяти",
+            "Arreglado el carrito",
+            "Correção do carrinho",
+            "Corriger le panier vide",
+            "Warenkorb korrigiert",
+        ],
+    );
+    assert_all(
+        false,
+        &[
+            "docs：修复链接",
+            "修复错别字",
+            "添加购物车",
+            "テストを修正",
+            "デバッグ出力を追加",
+            "오타 수정",
+            "버튼 색상 수정",
+            "Исправлена опечатка",
+            "Добавлен префикс",
+            "Фиксированная ширина",
+            "Tippfehler behoben",
+            "Corregir errata",
+        ],
+    );
+}
+
+#[test]
+fn a_numbered_bug_is_a_fix_if_it_describes_a_defect() {
+    let habit = ["Bug 1 - Add a theme. r=team"; 12];
+    for (subject, is_fix) in [
+        ("Crash in the parser", true),
+        ("Video fails to play after seeking", true),
+        ("Don't close the tab when a dialog is open", true),
+        ("Missing null check in the loader", true),
+        ("Add an error page", false),
+        ("Remove the failure counter", false),
+        ("Use the new table", false),
+        ("Fix a typo", false),
+    ] {
+        let mut graph = Sketch::line(&habit);
+        let commit = graph.push(&format!("Bug 12345 - {subject}. r=team"));
+        assert_eq!(graph.fixes() == [commit], is_fix, "{subject}");
+    }
+}
