@@ -38,7 +38,7 @@ export CHROMIUM LINESPOTS
   src/scan/format/html/*.js
 
 # The page's files share one scope, so they are linted as one. Node looks for packages beside a script.
-cat src/scan/format/html/{data,widgets,treemap,ranking,source,page}.js >"$peer/page.js"
+cat src/scan/format/html/{data,address,widgets,treemap,ranking,source,evidence,page}.js >"$peer/page.js"
 cp .ci/peers/browser.test.mjs .ci/peers/browser.eslint.mjs "$peer/"
 cd "$peer"
 node_modules/.bin/eslint --config browser.eslint.mjs --max-warnings 0 page.js browser.*.mjs

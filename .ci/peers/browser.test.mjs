@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
@@ -20,11 +20,16 @@ const repo = join(folder, "repo");
 const env = { PATH: process.env.PATH, HOME: folder, GIT_CONFIG_NOSYSTEM: "1" };
 const run = (program, ...args) => execFileSync(program, args, { cwd: repo, env, encoding: "utf8", stdio: "pipe" });
 
-/** Commits a file of distinct lines, some of them replaced, and gives the commit's id. */
-function commit(subject, path, length, replaced = {}) {
+/** Writes a file of distinct lines, some of them replaced. */
+function write(path, length, replaced = {}) {
   const lines = Array.from({ length }, (_, line) => `${replaced[line + 1] ?? `let v${length}_${line} = f();`}\n`);
   mkdirSync(dirname(join(repo, path)), { recursive: true });
   writeFileSync(join(repo, path), lines.join(""));
+}
+
+/** Commits such a file, and gives the commit's id. */
+function commit(subject, ...file) {
+  write(...file);
   run("git", "add", "--all");
   run("git", "-c", "user.name=Tester", "-c", "user.email=tester@example.com", "commit", "--message", subject);
   return run("git", "rev-parse", "HEAD").trim();
@@ -45,19 +50,48 @@ commit(HOSTILE_SUBJECT, HOSTILE_PATH, 120, { 60: HOSTILE_LINE });
 const withTable = commit("Add a table", "src/table.js", 20_001);
 run("git", "reset", "--hard", "HEAD~");
 
+// A larger history: a long file with a fix in each of its functions, and many files in a deep folder.
+const [ENGINE, DEEP] = ["lib/core/engine.js", "lib/a/rather/long/way/down/into/the/folders/of/this/project/plugins"];
+const TANGLE = "  if (check(a) && (parse(b) || load(c)) && depth(d) > limit) { retry(request, options, attempt); } // long";
+const engine = { 7: TANGLE };
+for (let step = 0; step < 30; step++) {
+  Object.assign(engine, { [40 * step + 1]: `function step${step}() {`, [40 * step + 40]: "}" });
+  for (let line = 40 * step + 2; line < 40 * step + 40; line++) engine[line] ??= `  n${line} = 1;`;
+}
+run("git", "switch", "--create", "large");
+for (let plugin = 0; plugin < 40; plugin++) write(`${DEEP}/plugin${plugin}.js`, 30 + plugin);
+commit("Add the engine", ENGINE, 1200, engine);
+for (let step = 0; step < 30; step++) {
+  engine[40 * step + 20] = step === 3 ? "  ok = 0;" : `  mend(${step}, check(a) && load(b));`;
+  commit(step === 3 ? "fix: stop the walrus" : `fix: mend step ${step}\n\nIt crashed on empty input.`, ENGINE, 1200, engine);
+}
+const withEngine = run("git", "rev-parse", "HEAD").trim();
+renameSync(join(repo, "src/store.js"), join(repo, "src/shop.js"));
+const later = commit("fix: count from one", `${DEEP}/plugin0.js`, 30, { 9: "count(1);" });
+run("git", "switch", "main");
+
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
 });
 
+const DESKTOP = { viewport: { width: 1280, height: 800 } };
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+/** Writes a scan's page, always to the same file, and gives its address. */
+function generate(args) {
+  const file = join(folder, "heat.html");
+  writeFileSync(file, run(process.env.LINESPOTS, "scan", "--format", "html", ...args));
+  return pathToFileURL(file).href;
+}
+
 /** A test on a scan's page, which must also cause no error, no request and no injected script. */
-function onPage(name, args, steps) {
+function onPage(name, args, steps, device = DESKTOP) {
   test(name, async () => {
-    const file = join(folder, "heat.html");
-    writeFileSync(file, run(process.env.LINESPOTS, "scan", "--format", "html", ...args));
-    const url = pathToFileURL(file).href;
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true });
+    const url = generate(args);
+    const page = await browser.newPage({ ...device, offline: true });
+    page.setDefaultTimeout(10_000);
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
@@ -79,6 +113,20 @@ const text = (page, selector) => page.locator(selector).first().textContent();
 const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
 const arriveAt = (page, name) => page.locator("#crumbs [aria-current]").getByText(name, { exact: true }).waitFor();
 const LINESPOTS = ["--model", "linespots"];
+const LARGE = ["--rev", withEngine];
+const lineNumbers = (page, selector) => page.locator(`${selector} > :first-child`).allTextContents();
+const scrolled = (page, selector) => page.locator(selector).evaluate((pane) => pane.scrollTop);
+
+/** Whether an element is on the screen, with nothing over its middle. */
+const isInView = (page, selector) => page.locator(selector).evaluate((element) => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+});
+
+async function visit(page, hash, name) {
+  await page.evaluate((hash) => (location.hash = hash), hash);
+  await arriveAt(page, name);
+}
 
 for (const model of ["tuned", "linespots", "bugspots"]) {
   onPage(`hostile text stays text under ${model}`, ["--model", model], async (page) => {
@@ -111,12 +159,12 @@ onPage("the policy refuses markup and requests", LINESPOTS, async (page, problem
 onPage("search finds paths, subjects and ids", LINESPOTS, async (page) => {
   await page.keyboard.press("/");
   await page.keyboard.type("web/ SOCKET");
-  assert.deepEqual(await page.locator("#entries a > :nth-child(2)").allTextContents(), ["router.js:17-23"]);
+  assert.deepEqual(await page.locator("#entries .path").allTextContents(), ["src/web/router.js:17-23"]);
   assert.equal(await page.locator(".unmatched:not(.open)").count(), 3);
   await page.fill("#search", routerFix.slice(0, 10));
   assert.match(await text(page, "#entries a"), /router.js:147-153.*fix: decode once/);
   await page.fill("#search", "(nothing");
-  assert.equal(await text(page, "#tally"), "No path or fix matches the search.");
+  assert.equal(await text(page, "#tally"), "No path, function or fix matches the search.");
   await page.keyboard.press("Escape");
   assert.equal(await page.locator("#entries a").count(), 3);
 });
@@ -178,4 +226,125 @@ onPage("a file without source says why", [...LINESPOTS, "--rev", withTable], asy
   await page.locator(".tile:not(.open)", { hasText: "table.js" }).click();
   await arriveAt(page, "table.js");
   assert.match(await page.innerText("#absent"), /not in the page/);
+  assert.equal(await text(page, "#absent code"), `linespots explain --rev ${withTable.slice(0, 7)} src/table.js`);
+});
+
+onPage("few files stand out, and functions are listed first", LARGE, async (page) => {
+  assert.deepEqual(await page.locator(".tile:not(.open)[data-level='5'] > :first-child").allTextContents(), ["engine.js"]);
+  assert.equal(await page.getAttribute("#show-functions", "aria-pressed"), "true");
+  assert.match(await text(page, "#entries a"), /^1step29.*1 fix, 1 untested.*engine.js:1161-1200fix: mend step 29$/);
+});
+
+onPage("a hot line without a fix says why it is hot", LARGE, async (page) => {
+  await visit(page, `file=${ENGINE}&line=7`, "engine.js");
+  assert.match(await page.innerText("#facts"), /^No fix behind this line\s+Why it is hot.*It is long/s);
+});
+
+for (const opener of ["#entries a", ".tile:not(.open):not(.unmatched)"]) {
+  onPage(`a file that a search found opens at the fix, from ${opener}`, [...LARGE, "--by", "file"], async (page) => {
+    await page.fill("#search", "walrus");
+    await page.click(opener);
+    await arriveAt(page, "engine.js");
+    assert.deepEqual([await text(page, "#line-title"), await lineNumbers(page, ".traced")], ["Line 140", ["140"]]);
+    assert.equal(await text(page, ".fix[aria-current] p"), "fix: stop the walrus");
+    assert.ok(await isInView(page, ".fix[aria-current]") && await isInView(page, "#line-140"));
+  });
+}
+
+for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+  onPage(`going to a fix's lines leaves the fix where it is on a ${name}`, LARGE, async (page) => {
+    await visit(page, `file=${ENGINE}`, "engine.js");
+    const fix = page.locator("#file-fixes .fix", { hasText: "mend step 12" });
+    await fix.scrollIntoViewIfNeeded();
+    const before = await fix.boundingBox();
+    await fix.getByText("Go to its lines")[device.hasTouch ? "tap" : "click"]();
+    await page.mouse.move(0, 0);
+    assert.deepEqual(await fix.boundingBox(), before);
+    assert.equal(await text(page, ".fix[aria-current] p"), "fix: mend step 12");
+    assert.equal(await text(page, ".fix[aria-current] blockquote"), "It crashed on empty input.");
+    assert.deepEqual(await lineNumbers(page, ".traced"), ["500"]);
+    assert.ok(await isInView(page, "#line-500"));
+  }, device);
+}
+
+onPage("a tap on a folder's name zooms into that folder", LARGE, async (page) => {
+  const names = page.locator(".tile.named > a");
+  assert.ok(await names.count() >= 3);
+  for (let index = 0; index < await names.count(); index++) {
+    const [name, { x, y, height }] = [await names.nth(index).textContent(), await names.nth(index).boundingBox()];
+    await page.touchscreen.tap(x + 20, y + height / 2);
+    await arriveAt(page, name.split("/").at(-2));
+    await page.goBack();
+    await arriveAt(page, "All files");
+  }
+}, PHONE);
+
+onPage("a new list starts at its top", LARGE, async (page) => {
+  const scroll = async (selector) => {
+    await page.locator(selector).evaluate((pane) => (pane.scrollTop = 600));
+    assert.equal(await scrolled(page, selector), 600);
+  };
+  for (const change of [() => page.click("#show-files"), () => visit(page, "folder=lib/", "lib")]) {
+    await scroll("#ranking-pane");
+    await change();
+    assert.equal(await scrolled(page, "#ranking-pane"), 0);
+  }
+  await visit(page, `file=${ENGINE}`, "engine.js");
+  await scroll("#file-fixes");
+  await visit(page, "folder=lib/", "lib");
+  await visit(page, `file=${ENGINE}`, "engine.js");
+  assert.equal(await scrolled(page, "#file-fixes"), 0);
+});
+
+onPage("a saved address fits a later page, or says that its file is gone", LARGE, async (page) => {
+  await page.fill("#search", "router");
+  await page.click("#entries a");
+  await page.click("#line-33");
+  generate(["--rev", later, "--exclude", "engine.js"]);
+  await page.reload();
+  await arriveAt(page, "router.js");
+  assert.equal(await text(page, "#line-title"), "Line 33");
+  await visit(page, "file=src/store.js", "All files");
+  assert.match(await page.innerText("#lost"), /^src\/store.js is not on this map/);
+});
+
+onPage("a reload keeps the line, the search, the list and the theme", LARGE, async (page) => {
+  await page.click("#theme");
+  await page.click("#show-files");
+  await page.fill("#search", "walrus");
+  await page.click("#entries a");
+  await arriveAt(page, "engine.js");
+  await page.keyboard.press("ArrowDown");
+  await page.reload();
+  assert.deepEqual([await text(page, "#line-title"), await text(page, "#theme")], ["Line 141", "Light theme"]);
+  await page.keyboard.press("Escape");
+  await arriveAt(page, "All files");
+  assert.deepEqual([await page.inputValue("#search"), await text(page, "#tally")], ["walrus", "1 of 1 file"]);
+});
+
+onPage("on a phone, source wraps beside its numbers", LARGE, async (page) => {
+  await visit(page, `file=${ENGINE}&line=7`, "engine.js");
+  assert.equal(await page.locator("#source").evaluate((pane) => pane.scrollWidth - pane.clientWidth), 0);
+  const [long, short] = [await page.locator("#line-7").boundingBox(), await page.locator("#line-8").boundingBox()];
+  assert.ok(long.height > short.height && await isInView(page, "#line-7 > :first-child"));
+}, PHONE);
+
+onPage("there are few stops, and n goes on after a click", [...LARGE, "--top", "3"], async (page) => {
+  await visit(page, `file=${ENGINE}&line=1`, "engine.js");
+  await page.click("#next");
+  assert.equal(await text(page, "#stop"), "1 of 10");
+  await page.keyboard.press("n");
+  assert.equal(await text(page, "#stop"), "2 of 10");
+});
+
+onPage("an opened hotspot marks its range", LINESPOTS, async (page) => {
+  await page.click("#entries a:has-text('router.js:17-23')");
+  await arriveAt(page, "router.js");
+  assert.deepEqual(await lineNumbers(page, ".ranged"), ["17", "18", "19", "20", "21", "22", "23"]);
+});
+
+onPage("a long path in the list keeps its end", LARGE, async (page) => {
+  await page.fill("#search", "plugin39");
+  const [box, path] = [await page.locator("#entries .path").boundingBox(), await page.locator("#entries bdi").boundingBox()];
+  assert.ok(path.x < box.x && path.x + path.width <= box.x + box.width + 1);
 });

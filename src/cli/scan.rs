@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::args::Format;
 use super::context::Context;
 use super::{Exit, output};
+use crate::scan::Unit;
 use crate::scan::format::{csv, html, json, text};
-use crate::types::Model;
 
 const DEFAULT_TOP: usize = 20;
 const DEFAULT_TOP_OF_PAGE: usize = 200;
@@ -18,7 +18,8 @@ const DEFAULT_TOP_OF_PAGE: usize = 200;
 Formats: text, json, csv (a row for each line), html (a heat map, with the source in it)
 
 Examples:
-  linespots scan                               The 20 hottest ranges
+  linespots scan                               The 20 hottest ranges, each with its fixes
+  linespots scan --by function                 What to refactor or to test
   linespots scan src/api --by file             The hottest files of a folder
   linespots scan --format csv > scores.csv     Every line's score
   linespots scan --format html > heat.html     A heat map to open in a browser")]
@@ -32,15 +33,9 @@ pub struct Args {
     /// How many to list; 0 for all [default: 20; 200 for html; all for csv]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// What to rank
-    #[arg(long, default_value = "range")]
-    by: Unit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Unit {
-    Range,
-    File,
+    /// What to rank [default: range; function for html]
+    #[arg(long)]
+    by: Option<Unit>,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
@@ -55,23 +50,24 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         (None, _) => DEFAULT_TOP,
     };
     if format == Format::Html {
-        // The page always ranks files. Bugspots scores all lines of a file alike, so its ranges would say no more.
-        let has_ranges = args.by == Unit::Range && options.model != Model::Bugspots;
-        let ranges = if has_ranges { scan.ranked_ranges(top) } else { Vec::new() };
-        let map = crate::scan::heat_map(&context.repo, &scan, ranges, html::PAGE_BYTES, &options)?;
-        output::print(format, |out| html::page(&map, context.links().as_ref(), out))?;
+        let map = crate::scan::heat_map(&context.repo, &scan, top, html::PAGE_BYTES, &options)?;
+        let list = args.by.unwrap_or(Unit::Function);
+        output::print(format, |out| html::page(&map, list, context.links().as_ref(), out))?;
         output::caveats(format, &map.coverage);
         return Ok(Exit::Analysed);
     }
-    let files = || scan.ranked_files().into_iter().take(top).collect::<Vec<_>>();
-    output::print(format, |out| match (format, args.by) {
-        (Format::Csv, Unit::Range) => csv::lines(&scan, top, out),
-        (Format::Csv, Unit::File) => csv::files(&scan, &files(), out),
-        (Format::Json, Unit::Range) => json::scan(&scan, "ranges", &scan.ranked_ranges(top), out),
-        (Format::Json, Unit::File) => json::scan(&scan, "files", &files(), out),
-        (_, Unit::Range) => text::ranges(&scan, &scan.ranked_ranges(top), out),
-        (_, Unit::File) => text::files(&scan, &files(), out),
-    })?;
+    let unit = args.by.unwrap_or(Unit::Range);
+    if (format, unit) == (Format::Csv, Unit::Range) {
+        output::print(format, |out| csv::lines(&scan, top, out))?;
+    } else {
+        let spots = scan.ranked(&context.repo, unit, top)?;
+        output::print(format, |out| match (format, unit) {
+            (Format::Csv, Unit::Function) => csv::functions(&spots, out),
+            (Format::Csv, _) => csv::files(&spots, out),
+            (Format::Json, _) => json::scan(&scan, unit, &spots, out),
+            _ => text::table(&scan, unit, &spots, out),
+        })?;
+    }
     output::caveats(format, &scan.coverage);
     Ok(Exit::Analysed)
 }

@@ -2,6 +2,7 @@
 
 use bstr::{BString, ByteSlice};
 
+use super::spots::best;
 use super::{Error, FixShare, Result, score_files};
 use crate::git::{self, PathSet, Repository};
 use crate::history::{History, Options};
@@ -73,20 +74,20 @@ pub fn explain(
     };
     let signals = scan.signals(scored, &text);
     let explained = lines.clone().zip(text.lines().skip(lines.start as usize)).map(|(number, text)| {
-        let spot = scored.spot(number..number + 1);
-        let evidence = scan.evidence(&spot);
+        let line = number..number + 1;
+        let evidence = scan.shares(scored, &line, scan.fixes_near(scored, &line));
         let written_in = scored.pasts.lenient.writer(number).map(|position| scan.history.deepest().commit(position).id);
         let factors = signals.get(number as usize).map_or(Vec::new(), tuned::factors);
         ExplainedLine {
             number,
             text: text.into(),
             written_in,
-            score: spot.score,
-            linespots: spot.linespots,
+            score: best(&scored.scores, &line),
+            linespots: best(&scored.linespots, &line),
             factors,
             evidence,
         }
     });
-    let (lines, evidence) = (explained.collect(), scan.evidence(&scored.spot(lines)));
+    let (lines, evidence) = (explained.collect(), scan.shares(scored, &lines, scan.fixes_near(scored, &lines)));
     Ok(Explanation { coverage: scan.coverage, path: path.clone(), lines, evidence })
 }

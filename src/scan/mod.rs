@@ -3,20 +3,26 @@
 mod error;
 mod explain;
 pub mod format;
+mod functions;
 mod heat_map;
+mod ranges;
+mod shares;
 mod spots;
+mod untested;
 
 use bstr::BString;
 pub use error::{Error, Result};
 pub use explain::{ExplainedLine, Explanation, explain};
-pub use heat_map::{Band, HeatMap, Hotspot, MappedFile, Source, heat_map};
-pub use spots::{FixShare, Spot};
+pub use heat_map::{Bands, HeatMap, MappedFile, MappedSource, heat_map};
+pub use shares::FixShare;
+pub use spots::{Spot, Unit};
 
 use crate::git::{DiffCache, Repository};
 use crate::history::{History, Options, Pasts, Reach, Replayed, Timeline};
+use crate::lang::{Role, SourceFile, words};
 use crate::score::tuned::{self, RepositoryStats, Signals};
 use crate::score::{self};
-use crate::types::{Coverage, File, Model, ObjectId, Skipped, is_binary, line_count};
+use crate::types::{Coverage, File, Lines, Model, ObjectId, Skipped, is_binary, line_count};
 
 /// Up to this many files, it pays to look only at their folders in each commit.
 const FEW_FILES: usize = 200;
@@ -52,6 +58,17 @@ impl Scan {
 }
 
 impl ScoredFile {
+    /// The lines up to the last that has a score.
+    fn lines(&self) -> Lines {
+        0..self.scores.len() as u32
+    }
+
+    /// Whether a line is more than a comment, text in a string or a bracket, and is no test in a file of source.
+    fn is_code(&self, source: &SourceFile, line: u32) -> bool {
+        words(source.structure(&(line..line + 1))).next().is_some()
+            && (!source.outline().is_test_code(line) || Role::of(&self.file.path) == Role::Test)
+    }
+
     fn signals(&self, stats: &RepositoryStats, text: &[u8]) -> Vec<Signals> {
         tuned::signals(stats, &self.file.path, &self.pasts.lenient, text)
     }

@@ -1,131 +1,134 @@
-//! Ranking a scan's files and ranges, and citing the fixes behind them.
+//! The places that a scan lists, and its ranking of files.
 
-use super::{Scan, ScoredFile};
-use crate::fixes::cite;
-use crate::score::{self, Contribution};
-use crate::types::{CitedFix, Lines, MAX_LINES, Model};
+use std::cmp::Ordering;
+use std::ops::Add;
 
-/// A range reaches as far as lines that score this share of its best one.
-const SHOULDER: f64 = 0.5;
-/// The same under the tuned model, where a long line scores several times as much as a short one beside it.
-const TUNED_SHOULDER: f64 = 0.2;
-/// How many cooler lines, such as blank ones, a range bridges.
-const GAP: usize = 2;
-/// A fix with a smaller share of a range is not cited under the tuned model.
-const FAINT: f64 = 0.05;
+use super::{FixShare, Result, Scan, ScoredFile};
+use crate::git::Repository;
+use crate::lang::SourceFile;
+use crate::types::Lines;
 
-/// A hot range, or a whole file.
+/// What a scan ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Unit {
+    /// Hot lines that a fix changed
+    Range,
+    /// Functions that were fixed again and again
+    Function,
+    /// Files, by their fixes and all their lines
+    File,
+}
+
+impl Unit {
+    /// Its name for several.
+    pub fn plural(self) -> &'static str {
+        match self {
+            Self::Range => "ranges",
+            Self::Function => "functions",
+            Self::File => "files",
+        }
+    }
+}
+
+/// A hot range, a function or a whole file.
 #[derive(Clone, Debug)]
 pub struct Spot<'a> {
     /// The file.
     pub file: &'a ScoredFile,
     /// The lines.
     pub lines: Lines,
-    /// The best score among them.
+    /// The function that they are, or are in. Untrusted.
+    pub function: Option<String>,
+    /// What it is ranked by. Only scores of the same [`Unit`] compare.
     pub score: f64,
-    /// The best Linespots score among them.
-    pub linespots: f64,
+    /// Its fixes, the newest first.
+    pub fixes: Vec<FixShare>,
+    /// For a function, how many of them came with no test.
+    pub untested: Option<usize>,
 }
 
-/// A fix behind a score.
-#[derive(Clone, Debug)]
-pub struct FixShare {
-    /// The fix.
-    pub fix: CitedFix,
-    /// Its share of the lines, from 0 to 1.
-    pub share: f64,
-    /// What it adds to their mean Linespots score; under Bugspots, to that score.
-    pub contribution: f64,
+impl Spot<'_> {
+    /// The best Linespots score among its lines.
+    pub fn linespots(&self) -> f64 {
+        best(&self.file.linespots, &self.lines)
+    }
+
+    fn rank(&self, other: &Self) -> Ordering {
+        let by_place = || (&self.file.file.path, self.lines.start).cmp(&(&other.file.file.path, other.lines.start));
+        other.score.total_cmp(&self.score).then_with(by_place)
+    }
 }
 
-impl ScoredFile {
-    /// A range with its scores.
-    pub fn spot(&self, lines: Lines) -> Spot<'_> {
-        let best = |scores: &[f64]| {
-            scores.iter().take(lines.end as usize).skip(lines.start as usize).fold(0.0, |a, &b| b.max(a))
-        };
-        Spot { file: self, score: best(&self.scores), linespots: best(&self.linespots), lines }
-    }
-
-    /// Splits the lines that score at least `floor` into ranges around peaks.
-    fn ranges(&self, floor: f64, shoulder: f64) -> Vec<Spot<'_>> {
-        let scores = &self.scores;
-        let mut peaks: Vec<_> = (0..scores.len()).filter(|&line| scores[line] > 0.0 && scores[line] >= floor).collect();
-        peaks.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        let (mut taken, mut spots) = (vec![false; scores.len()], Vec::new());
-        for peak in peaks {
-            if taken[peak] {
-                continue;
-            }
-            let next = |lines: &mut dyn Iterator<Item = usize>| {
-                lines
-                    .take(GAP + 1)
-                    .take_while(|&line| !taken[line])
-                    .find(|&line| scores[line] >= shoulder * scores[peak])
-            };
-            let (mut first, mut last) = (peak, peak);
-            loop {
-                let room = MAX_LINES as usize - (last - first + 1);
-                match (next(&mut (0..first).rev().take(room)), next(&mut (last + 1..scores.len()).take(room))) {
-                    (Some(up), Some(down)) if scores[down] >= scores[up] => last = down,
-                    (Some(up), _) => first = up,
-                    (None, Some(down)) => last = down,
-                    (None, None) => break,
-                }
-            }
-            taken[first..=last].fill(true);
-            spots.push(self.spot(first as u32..last as u32 + 1));
-        }
-        spots
-    }
+/// The highest score within some lines.
+pub(super) fn best(scores: &[f64], lines: &Lines) -> f64 {
+    scores.iter().take(lines.end as usize).skip(lines.start as usize).fold(0.0, |a, &b| b.max(a))
 }
 
 impl Scan {
-    /// The files that have a score, by their best line.
-    pub fn ranked_files(&self) -> Vec<Spot<'_>> {
-        let whole = self.files.iter().map(|file| file.spot(0..file.scores.len() as u32));
-        ranked(whole.filter(|spot| spot.score > 0.0).collect())
-    }
-
-    /// The best `top` ranges, of at most [`MAX_LINES`] each.
-    pub fn ranked_ranges(&self, top: usize) -> Vec<Spot<'_>> {
-        let files = self.ranked_files();
-        // Each file has a range with its best line, so no weaker range than this can make the list.
-        let floor = files.get(top.saturating_sub(1)).map_or(0.0, |spot| spot.score);
-        let shoulder = if self.coverage.model == Model::Tuned { TUNED_SHOULDER } else { SHOULDER };
-        let mut ranges = ranked(files.iter().take(top).flat_map(|spot| spot.file.ranges(floor, shoulder)).collect());
-        ranges.truncate(top);
-        ranges
-    }
-
-    /// The fixes behind a range, the newest first.
-    pub fn evidence(&self, spot: &Spot) -> Vec<FixShare> {
-        let (paper, pasts) = (&self.history.paper, &spot.file.pasts);
-        if self.coverage.model == Model::Bugspots {
-            let cite = |fix| FixShare { fix: cite(paper.commit(fix)), share: 1.0, contribution: paper.weight(fix) };
-            return pasts.literal.commits.iter().map(|visit| cite(visit.commit)).collect();
-        }
-        let marks = pasts.literal.blame.mean(spot.lines.clone());
-        let mut fixes: std::collections::BTreeMap<_, _> = (score::contributions(paper, &marks).zip(&marks))
-            .map(|(Contribution { fix, score }, mark)| (fix, (mark.share, score)))
-            .collect();
-        let timeline = self.history.deepest();
-        // A whole file cites all its fixes, however few of its lines they touched.
-        let faint = FAINT * f64::from(MAX_LINES) / f64::from(MAX_LINES.max(spot.lines.len() as u32));
-        for mark in pasts.lenient.blame.mean(spot.lines.clone()) {
-            if timeline.is_fix(mark.commit) && mark.share >= faint {
-                fixes.entry(mark.commit).or_default().0 = mark.share;
+    /// The best `top` places of a kind. Each has a fix.
+    pub fn ranked(&self, repo: &Repository, unit: Unit, top: usize) -> Result<Vec<Spot<'_>>> {
+        match unit {
+            Unit::Range => self.best_spots(repo, top, Self::range_bound, Self::ranges),
+            Unit::Function => {
+                let mut functions = self.best_spots(repo, top, Self::function_bound, Self::functions)?;
+                self.count_untested(repo, &mut functions)?;
+                Ok(functions)
+            }
+            Unit::File => {
+                let files = self.files_by(Self::file_score).into_iter().take(top);
+                Ok(files.map(|(file, _)| self.whole(file, file.lines())).collect())
             }
         }
-        let cite = |(fix, (share, contribution))| FixShare { fix: cite(timeline.commit(fix)), share, contribution };
-        fixes.into_iter().map(cite).collect()
     }
-}
 
-fn ranked(mut spots: Vec<Spot>) -> Vec<Spot> {
-    let place = |spot: &Spot<'_>| spot.lines.start;
-    spots.sort_by(|a, b| {
-        b.score.total_cmp(&a.score).then_with(|| a.file.file.path.cmp(&b.file.file.path)).then(place(a).cmp(&place(b)))
-    });
-    spots
+    /// A file with all its fixes, also those whose lines are gone.
+    pub(super) fn whole<'a>(&self, file: &'a ScoredFile, lines: Lines) -> Spot<'a> {
+        let fixes = self.shares(file, &lines, self.fixes_of_file(file));
+        Spot { file, lines, function: None, score: self.file_score(file), fixes, untested: None }
+    }
+
+    /// Under the tuned model, a line's score is its odds of needing a fix, so those of a file add up. Weighing them by
+    /// the file's fixes predicts no worse, and keeps a file from the top that is only long.
+    fn file_score(&self, file: &ScoredFile) -> f64 {
+        let Some(stats) = &self.stats else { return best(&file.scores, &file.lines()) };
+        let fixes: f64 = self.fixes_of_file(file).into_iter().map(|fix| stats.fix_weight(fix)).fold(0.0, f64::add);
+        file.scores.iter().fold(0.0, f64::add) * fixes.sqrt()
+    }
+
+    /// The files that score above 0, the best first.
+    fn files_by(&self, score: fn(&Self, &ScoredFile) -> f64) -> Vec<(&ScoredFile, f64)> {
+        let mut files: Vec<_> = self.files.iter().map(|file| (file, score(self, file))).collect();
+        files.retain(|&(_, score)| score > 0.0);
+        // The sort is stable, so ties stay in the order of their paths.
+        files.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        files
+    }
+
+    /// Reads only the files that can still make the list, going by a `bound` on the scores of their spots.
+    fn best_spots<'a>(
+        &'a self,
+        repo: &Repository,
+        top: usize,
+        bound: fn(&Self, &ScoredFile) -> f64,
+        spots_of: fn(&'a Self, &'a ScoredFile, &SourceFile) -> Vec<Spot<'a>>,
+    ) -> Result<Vec<Spot<'a>>> {
+        let mut spots: Vec<Spot> = Vec::new();
+        for files in self.files_by(bound).chunks(top.max(1)) {
+            if spots.len() == top && spots.last().is_some_and(|last| last.score > files[0].1) {
+                break;
+            }
+            // A file that cannot be read has no score, so it is not among these.
+            let found = repo.map_blobs(
+                files,
+                |(file, _)| file.file.blob,
+                |(file, _), text| {
+                    text.map_or(Vec::new(), |text| spots_of(self, file, &SourceFile::new(&file.file.path, text)))
+                },
+            )?;
+            spots.extend(found.into_iter().flatten());
+            spots.sort_by(Spot::rank);
+            spots.truncate(top);
+        }
+        Ok(spots)
+    }
 }

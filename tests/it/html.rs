@@ -37,7 +37,11 @@ fn every_model_maps_all_files_and_cites_the_fixes_behind_a_line() {
         let stretches: Vec<(usize, Vec<usize>)> = serde_json::from_value(source["stretches"].clone()).unwrap();
         let cited = |line| &stretches.iter().rfind(|(start, _)| *start <= line).unwrap().1;
         assert_eq!(fixes[cited(HOT_LINE)[0]]["subject"], "fix(router): keep the fragment");
-        let expected = if model == "bugspots" { [4, 4, 4] } else { [4, 4, 0] };
+        let expected = match model {
+            "tuned" => [4, 0, 0],
+            "linespots" => [4, 4, 0],
+            _ => [4, 4, 4],
+        };
         assert_eq!([HOT_LINE, HOT_LINE + 3, HOT_LINE + 4].map(|line| cited(line).len()), expected, "{model}");
         assert!(!page.contains("Tester") && !page.contains("tester@"));
     }

@@ -18,6 +18,7 @@ mod properties;
 mod release;
 mod repositories;
 mod review;
+mod scan;
 mod scores;
 mod snapshots;
 mod support;

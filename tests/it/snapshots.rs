@@ -59,6 +59,7 @@ fn review() {
 fn scan() {
     let repo = shop();
     assert_formats(&repo, "scan", &["scan", "--rev", "main", "--top", "3"], &["text", "json", "csv"]);
+    assert_formats(&repo, "scan-functions", &["scan", "--rev", "main", "--by", "function"], &["text", "json", "csv"]);
     assert_formats(&repo, "scan-files", &["scan", "--rev", "main", "--by", "file"], &["text", "json", "csv"]);
 }
 

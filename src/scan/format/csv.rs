@@ -17,18 +17,33 @@ pub fn lines(scan: &Scan, top: usize, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["path", "line", "score", "linespots"]).map_err(io_error)?;
     for (_, file, line) in rows.into_iter().take(top) {
-        let spot = scan.files[file as usize].spot(line..line + 1);
-        table.serialize((&paths[file as usize], line + 1, spot.score, spot.linespots)).map_err(io_error)?;
+        let ScoredFile { scores, linespots, .. } = &scan.files[file as usize];
+        let [score, linespots] = [scores, linespots].map(|of| of.get(line as usize).copied().unwrap_or_default());
+        table.serialize((&paths[file as usize], line + 1, score, linespots)).map_err(io_error)?;
     }
     table.flush()
 }
 
 /// Writes a row for each file.
-pub fn files(scan: &Scan, files: &[Spot], out: &mut dyn Write) -> io::Result<()> {
+pub fn files(files: &[Spot], out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["path", "score", "linespots", "fixes"]).map_err(io_error)?;
     for spot in files {
-        let row = (cell(&spot.file.file.path), spot.score, spot.linespots, scan.evidence(spot).len());
+        let row = (cell(&spot.file.file.path), spot.score, spot.linespots(), spot.fixes.len());
+        table.serialize(row).map_err(io_error)?;
+    }
+    table.flush()
+}
+
+/// Writes a row for each function.
+pub fn functions(functions: &[Spot], out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table
+        .write_record(["path", "function", "start_line", "end_line", "score", "fixes", "untested"])
+        .map_err(io_error)?;
+    for Spot { file, lines, function, score, fixes, untested } in functions {
+        let name = cell(&function.as_deref().unwrap_or_default().into());
+        let row = (cell(&file.file.path), name, lines.start + 1, lines.end, score, fixes.len(), untested);
         table.serialize(row).map_err(io_error)?;
     }
     table.flush()

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use crate::output::text::{BOLD, COMMIT, GUTTER, citation, history, location, one_line, score, skipped};
 use crate::scan::{ExplainedLine, Explanation};
+use crate::score::tuned::NOTABLE;
 use crate::types::Model;
 
 /// How many fixes are named beside a line.
 const MAX_KEYS: usize = 4;
-/// A signal that changes a score by a smaller factor, up or down, is not named.
-const NOTABLE: f64 = 1.15;
 
 /// Writes the lines, each with the numbers of its fixes, and then those fixes.
 pub fn write(explanation: &Explanation, out: &mut dyn Write) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::output::json::{FixJson, RangeJson, document, text};
-use crate::scan::{Explanation, FixShare, Scan, Spot};
+use crate::scan::{Explanation, FixShare, Scan, Spot, Unit};
 use crate::types::ObjectId;
 
 #[derive(Serialize)]
@@ -23,20 +23,25 @@ fn shares(evidence: &[FixShare]) -> Vec<ShareJson<'_>> {
         .collect()
 }
 
-/// Writes a scan's ranges or files, under `key`.
-pub fn scan(scan: &Scan, key: &str, spots: &[Spot], out: &mut dyn Write) -> io::Result<()> {
+/// Writes a scan's ranges, functions or files.
+pub fn scan(scan: &Scan, unit: Unit, spots: &[Spot], out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct SpotJson<'a> {
         #[serde(flatten)]
         range: RangeJson,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        function: Option<Option<&'a str>>,
         fixes: Vec<ShareJson<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        untested: Option<usize>,
     }
-    let evidence: Vec<_> = spots.iter().map(|spot| scan.evidence(spot)).collect();
-    let entries = spots.iter().zip(&evidence).map(|(spot, evidence)| SpotJson {
-        range: RangeJson::new(&spot.file.file.path, &spot.lines, spot.score, spot.linespots),
-        fixes: shares(evidence),
+    let entries = spots.iter().map(|spot| SpotJson {
+        range: RangeJson::new(&spot.file.file.path, &spot.lines, spot.score, spot.linespots()),
+        function: (unit != Unit::File).then_some(spot.function.as_deref()),
+        fixes: shares(&spot.fixes),
+        untested: spot.untested,
     });
-    document(&scan.coverage, std::collections::BTreeMap::from([(key, entries.collect::<Vec<_>>())]), out)
+    document(&scan.coverage, std::collections::BTreeMap::from([(unit.plural(), entries.collect::<Vec<_>>())]), out)
 }
 
 /// Writes an explanation.

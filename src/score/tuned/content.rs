@@ -15,7 +15,7 @@ const MAX_CALLS: usize = 4;
 /// Over how many lines the effect of a branch fades by half.
 const BRANCH_REACH: f32 = 6.0;
 
-/// What a line's code, without its comment, is like.
+/// What a line's code, without its comment and the text of its strings, is like.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct LineShape {
     pub is_blank: bool,
@@ -31,7 +31,7 @@ pub(super) struct LineShape {
 }
 
 pub(super) fn lines(path: &[u8], text: &[u8]) -> Vec<LineShape> {
-    let code = Syntax::of(path).code(text);
+    let code = Syntax::of(path).structure(text);
     let lines = text.lines().zip(code.lines().map(<[u8]>::trim_ascii));
     let mut code_above = &[][..];
     let read = |(line, code): (&[u8], _)| {
@@ -106,6 +106,12 @@ mod tests {
         let mut signals = vec![Signals::default(); lines.len()];
         describe(&lines, &mut signals);
         (1..).zip(signals).filter(|(_, signals)| signals[signal] > 0.0).map(|(number, _)| number).collect()
+    }
+
+    #[test]
+    fn text_in_strings_is_not_code() {
+        let text = "a = 'if (b && c) or d';\ne = `\nif (f(g) || h)\n`;\n";
+        assert_eq!([Signal::Logic, Signal::Calls, Signal::Branching].map(|it| lines_with(it, text)), [[0; 0]; 3]);
     }
 
     #[test]

@@ -15,6 +15,9 @@ pub use weights::{TERMS, Term};
 
 use crate::history::FilePast;
 
+/// A signal that changes a score by a smaller factor, up or down, is not worth naming.
+pub const NOTABLE: f64 = 1.15;
+
 /// The signals of each line of a file.
 pub fn signals(stats: &RepositoryStats, path: &[u8], past: &FilePast, text: &[u8]) -> Vec<Signals> {
     let mut of_file = Signals::default();

@@ -92,6 +92,11 @@ impl RepositoryStats {
         stats
     }
 
+    /// How much a fix counts: 1 for the newest if it changed one file, and less for an older or a broader one.
+    pub fn fix_weight(&self, position: u32) -> f64 {
+        self.commits[position as usize].fix.into()
+    }
+
     /// Sets the signals that follow from a path.
     pub(super) fn describe(&self, path: &[u8], signals: &mut Signals) {
         let (role, rates) = (Role::of(path), &self.rates[class(path)]);

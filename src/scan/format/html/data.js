@@ -1,10 +1,12 @@
 // What the page knows. `data.rs` writes it. Lines count from 1, and fixes are indices into `fixes`, the newest first.
 
 /**
- * @typedef {{ id: string, date: string, subject: string, url: string | null }} Fix
- * @typedef {{ score: number, level: number, fixes: number[] }} Heat
- * @typedef {Heat & { path: string, lines: number }} ScannedFile
- * @typedef {Heat & { file: number, first: number, last: number }} Hotspot
+ * @typedef {{ id: string, date: string, subject: string, reason: string | null, url: string | null }} Fix
+ * @typedef {{ level: number, share: number }} Band
+ * @typedef {{ score: number, fixes: number[] }} Heat
+ * @typedef {Heat & { path: string, lines: number, level: number }} ScannedFile
+ * @typedef {Heat & { file: number, first: number, last: number, name: string | null, untested: number | null }} Spot
+ * @typedef {"functions" | "hotspots" | "files"} ListName
  *
  * @typedef {object} Overview
  * @property {string | null} project
@@ -16,15 +18,19 @@
  * @property {number} outOfScope
  * @property {number} withoutLines
  * @property {string[]} skipped
- * @property {{ level: number, share: number }[]} bands The hottest first.
+ * @property {string[]} signals What each of the model's signals says about a line that it raises.
+ * @property {{ line: Band[], file: Band[] }} bands The hottest first.
+ * @property {ListName} list The one to open with.
  * @property {ScannedFile[]} files The hottest first.
- * @property {Hotspot[]} hotspots The hottest first.
+ * @property {Spot[]} functions The hottest first.
+ * @property {Spot[]} hotspots The hottest first.
  *
  * @typedef {object} Source
  * @property {string} text
  * @property {number[]} scores Lines past the end score 0.
  * @property {string} levels A digit for each score.
  * @property {[number, number[]][]} stretches Each line at which the fixes change, and the fixes from there on.
+ * @property {Record<number, [number, number][]>} causes By hot line, the signals that raise it most, and by how much.
  *
  * @typedef {object} Item A file or a folder.
  * @property {string} name
@@ -34,7 +40,7 @@
  * @property {number | null} file Its index among the files; null for a folder.
  * @property {number} files
  * @property {number} lines
- * @property {number} level That of its hottest line.
+ * @property {number} level That of its hottest file.
  */
 
 /** @param {string} id */
@@ -93,37 +99,20 @@ function innermost(item) {
 }
 
 /**
- * A test of whether each word of a query is in a path, or in the subject or at the start of the id of a fix.
+ * A test of whether each word of a query is in a place's name, or in the subject or at the start of the id of a fix.
  *
  * @param {string} query
- * @returns {(path: string, cited: number[]) => { fix: number | undefined } | null} With the fix to show for a match.
+ * @returns {(name: string, cited: number[]) => { fix: number | undefined, isByFix: boolean } | null} With the newest
+ *   fix that matches.
  */
 function matcher(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const hits = words.map((word) =>
     fixes.map(({ id, subject }) => subject.toLowerCase().includes(word) || (word.length > 3 && id.startsWith(word))));
-  return (path, cited) => {
-    const lowered = path.toLowerCase();
+  return (name, cited) => {
+    const lowered = name.toLowerCase();
     const wanted = hits.filter((_, word) => !lowered.includes(words[word]));
     const fix = cited.find((fix) => wanted.every((hit) => hit[fix]));
-    return wanted.length === 0 || fix !== undefined ? { fix } : null;
+    return wanted.length === 0 || fix !== undefined ? { fix, isByFix: wanted.length > 0 } : null;
   };
-}
-
-/**
- * The address of an item. Files go by index, as two paths can look alike once escaped.
- *
- * @type {(item: Item, line?: number) => string}
- */
-function address(item, line) {
-  if (item.file === null) return `#${new URLSearchParams({ folder: item.path })}`;
-  return `#file=${item.file}${line ? `&line=${line}` : ""}`;
-}
-
-/** The reverse of `address`; the root for any other text. @param {string} hash */
-function addressed(hash) {
-  const place = new URLSearchParams(hash.slice(1));
-  /** @type {Item | undefined} */
-  const file = fileItems[parseInt(place.get("file") ?? "")];
-  return { item: file ?? folders.get(place.get("folder") ?? "") ?? root, line: parseInt(place.get("line") ?? "") || 0 };
 }

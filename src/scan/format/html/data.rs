@@ -1,12 +1,15 @@
 //! The JSON in the page. `data.js` describes the same shapes; both are private to it.
 
+use std::collections::BTreeMap;
+
 use bstr::ByteSlice;
 use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::output::{Links, escape, wording};
-use crate::scan::{HeatMap, MappedFile};
-use crate::types::{CitedFix, ObjectId};
+use crate::scan::{Bands, HeatMap, MappedFile, Spot, Unit};
+use crate::score::tuned::Signal;
+use crate::types::ObjectId;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,9 +23,12 @@ pub struct Overview<'a> {
     out_of_scope: usize,
     without_lines: usize,
     skipped: Vec<String>,
-    bands: Vec<PageBand>,
+    signals: [&'static str; Signal::ALL.len()],
+    bands: BTreeMap<&'static str, Vec<PageBand>>,
+    list: &'static str,
     files: Vec<PageFile>,
-    hotspots: Vec<PageHotspot>,
+    functions: Vec<PageSpot>,
+    hotspots: Vec<PageSpot>,
 }
 
 #[derive(Serialize)]
@@ -41,12 +47,13 @@ struct PageFile {
 }
 
 #[derive(Serialize)]
-struct PageHotspot {
+struct PageSpot {
     file: usize,
     first: u32,
     last: u32,
+    name: Option<String>,
+    untested: Option<usize>,
     score: f64,
-    level: u8,
     fixes: Vec<usize>,
 }
 
@@ -56,6 +63,7 @@ pub struct PageSource {
     scores: Vec<f64>,
     levels: String,
     stretches: Vec<(u32, Vec<usize>)>,
+    causes: BTreeMap<u32, Vec<(usize, f64)>>,
 }
 
 #[derive(Serialize)]
@@ -63,58 +71,68 @@ pub struct PageFix {
     id: String,
     date: String,
     subject: String,
+    reason: Option<String>,
     url: Option<String>,
 }
 
 /// Numbers the fixes, so that each is written once.
 #[derive(Default)]
-pub struct PageFixes<'a> {
+pub struct PageFixes {
     numbers: HashMap<ObjectId, usize>,
-    cited: Vec<&'a CitedFix>,
+    cited: Vec<ObjectId>,
 }
 
-impl<'a> PageFixes<'a> {
-    fn number(&mut self, fixes: &'a [CitedFix]) -> Vec<usize> {
-        let number = |fix: &'a CitedFix| {
-            *self.numbers.entry(fix.id).or_insert_with(|| {
+impl PageFixes {
+    fn number(&mut self, fixes: impl Iterator<Item = ObjectId>) -> Vec<usize> {
+        let number = |fix: ObjectId| {
+            *self.numbers.entry(fix).or_insert_with(|| {
                 self.cited.push(fix);
                 self.cited.len() - 1
             })
         };
-        fixes.iter().map(number).collect()
+        fixes.map(number).collect()
     }
 
-    pub fn list(&self, links: Option<&Links>) -> Vec<PageFix> {
-        let fix = |fix: &&CitedFix| PageFix {
+    fn of(&mut self, spot: &Spot) -> Vec<usize> {
+        self.number(spot.fixes.iter().map(|share| share.fix.id))
+    }
+
+    pub fn list(&self, map: &HeatMap, links: Option<&Links>) -> Vec<PageFix> {
+        let fixes = self.cited.iter().map(|id| &map.fixes[id]).map(|fix| PageFix {
             id: fix.id.to_string(),
             date: fix.date(),
-            subject: escape::visible(fix.subject.as_bytes()),
+            subject: visible(&fix.subject),
+            reason: fix.reason.as_deref().map(visible),
             url: links.map(|links| links.commit(fix.id)),
-        };
-        self.cited.iter().map(fix).collect()
+        });
+        fixes.collect()
     }
 }
 
-pub fn overview<'a>(map: &'a HeatMap, links: Option<&'a Links>, fixes: &mut PageFixes<'a>) -> Overview<'a> {
+pub fn overview<'a>(map: &HeatMap, list: Unit, links: Option<&'a Links>, fixes: &mut PageFixes) -> Overview<'a> {
     let files = map.files.iter().map(|MappedFile { whole, .. }| PageFile {
-        path: escape::visible(&whole.spot.file.file.path),
-        lines: whole.spot.lines.end,
-        score: rounded(whole.spot.score),
-        level: map.level(whole.spot.score),
-        fixes: fixes.number(&whole.fixes),
+        path: escape::visible(&whole.file.file.path),
+        lines: whole.lines.end,
+        score: rounded(whole.score),
+        level: map.file_bands.level(whole.score),
+        fixes: fixes.of(whole),
     });
     let files = files.collect();
-    let indices: HashMap<_, _> = map.files.iter().map(|it| &it.whole.spot.file.file.path).zip(0..).collect();
-    let hotspots = map.hotspots.iter().filter_map(|it| {
-        Some(PageHotspot {
-            file: *indices.get(&it.spot.file.file.path)?,
-            first: it.spot.lines.start + 1,
-            last: it.spot.lines.end,
-            score: rounded(it.spot.score),
-            level: map.level(it.spot.score),
-            fixes: fixes.number(&it.fixes),
+    let indices: HashMap<_, _> = map.files.iter().map(|it| &it.whole.file.file.path).zip(0..).collect();
+    let mut on_page = |spot: &Spot| {
+        Some(PageSpot {
+            file: *indices.get(&spot.file.file.path)?,
+            first: spot.lines.start + 1,
+            last: spot.lines.end,
+            name: spot.function.as_deref().map(visible),
+            untested: spot.untested,
+            score: rounded(spot.score),
+            fixes: fixes.of(spot),
         })
-    });
+    };
+    let [functions, hotspots] =
+        [&map.functions, &map.hotspots].map(|spots| spots.iter().filter_map(&mut on_page).collect());
+    let bands = |bands: &Bands| bands.0.iter().map(|band| PageBand { level: band.level, share: band.share }).collect();
     let coverage = &map.coverage;
     Overview {
         project: links.map(Links::project),
@@ -126,21 +144,34 @@ pub fn overview<'a>(map: &'a HeatMap, links: Option<&'a Links>, fixes: &mut Page
         out_of_scope: map.out_of_scope,
         without_lines: map.without_lines,
         skipped: wording::skipped_with(coverage, escape::visible),
-        bands: map.bands.iter().map(|band| PageBand { level: band.level, share: band.share }).collect(),
+        signals: Signal::ALL.map(Signal::as_cause),
+        bands: BTreeMap::from([("line", bands(&map.line_bands)), ("file", bands(&map.file_bands))]),
+        list: if list == Unit::Range { "hotspots" } else { list.plural() },
         files,
-        hotspots: hotspots.collect(),
+        functions,
+        hotspots,
     }
 }
 
-pub fn source<'a>(map: &HeatMap, file: &'a MappedFile, fixes: &mut PageFixes<'a>) -> Option<PageSource> {
-    let (source, scores) = (file.source.as_ref()?, &file.whole.spot.file.scores);
+pub fn source(map: &HeatMap, file: &MappedFile, fixes: &mut PageFixes) -> Option<PageSource> {
+    let (source, scores) = (file.source.as_ref()?, &file.whole.file.scores);
+    let cause = |&(signal, factor): &(Signal, f64)| (signal as usize, (10.0 * factor).round() / 10.0);
     let keeping_tabs = |line: &[u8]| line.split_str("\t").map(escape::visible).collect::<Vec<_>>().join("\t");
     Some(PageSource {
         text: source.text.lines().map(keeping_tabs).collect::<Vec<_>>().join("\n"),
         scores: scores.iter().copied().map(rounded).collect(),
-        levels: scores.iter().map(|&score| char::from(b'0' + map.level(score))).collect(),
-        stretches: source.stretches.iter().map(|(line, cited)| (line + 1, fixes.number(cited))).collect(),
+        levels: scores.iter().map(|&score| char::from(b'0' + map.line_bands.level(score))).collect(),
+        stretches: source
+            .stretches
+            .iter()
+            .map(|(line, cited)| (line + 1, fixes.number(cited.iter().copied())))
+            .collect(),
+        causes: source.causes.iter().map(|(line, causes)| (line + 1, causes.iter().map(cause).collect())).collect(),
     })
+}
+
+fn visible(text: &str) -> String {
+    escape::visible(text.as_bytes())
 }
 
 /// The three significant digits that the page shows.

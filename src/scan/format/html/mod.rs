@@ -10,7 +10,7 @@ use base64::Engine;
 use sha2::{Digest, Sha256};
 
 use crate::output::Links;
-use crate::scan::HeatMap;
+use crate::scan::{HeatMap, Unit};
 
 /// Source is embedded only as far as the page stays within this size.
 pub const PAGE_BYTES: usize = 4_500_000;
@@ -20,15 +20,17 @@ const STYLE: &str = concat!(include_str!("theme.css"), include_str!("page.css"))
 /// The files share one scope, as modules cannot import each other within a page.
 const SCRIPT: &str = concat!(
     include_str!("data.js"),
+    include_str!("address.js"),
     include_str!("widgets.js"),
     include_str!("treemap.js"),
     include_str!("ranking.js"),
     include_str!("source.js"),
+    include_str!("evidence.js"),
     include_str!("page.js"),
 );
 
-/// Writes the page.
-pub fn page(map: &HeatMap, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
+/// Writes the page, which opens with one of its lists.
+pub fn page(map: &HeatMap, list: Unit, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
     // A browser hashes after dropping the carriage returns that a checkout on Windows adds.
     let [body, style, script] = [BODY, STYLE, SCRIPT].map(|text| text.replace('\r', ""));
     let head = format!(
@@ -43,14 +45,12 @@ pub fn page(map: &HeatMap, links: Option<&Links>, out: &mut dyn Write) -> io::Re
     let tail = format!("<script type=\"module\">{script}</script>\n</html>\n");
 
     let mut fixes = data::PageFixes::default();
-    let overview = data::overview(map, links, &mut fixes);
-    let sources = map
-        .files
-        .iter()
-        .enumerate()
-        .filter_map(|(index, file)| Some(block(&format!("source-{index}"), &data::source(map, file, &mut fixes)?)));
+    let overview = data::overview(map, list, links, &mut fixes);
+    let sources = map.by_prominence.iter().filter_map(|&index| {
+        Some(block(&format!("source-{index}"), &data::source(map, &map.files[index], &mut fixes)?))
+    });
     let mut sources = sources.collect::<io::Result<Vec<_>>>()?;
-    let mut parts = vec![head, block("overview", &overview)?, block("fixes", &fixes.list(links))?];
+    let mut parts = vec![head, block("overview", &overview)?, block("fixes", &fixes.list(map, links))?];
 
     let mut room = PAGE_BYTES.saturating_sub(parts.iter().map(String::len).sum::<usize>() + tail.len());
     sources.retain(|source| room.checked_sub(source.len()).map(|left| room = left).is_some());

@@ -7,6 +7,8 @@ const shown = {
   folder: root,
   /** @type {HTMLElement | null} The entry of the ranking from which the file was opened. */
   opener: null,
+  /** The address that is on show. */
+  hash: "",
 };
 
 function drawHeading() {
@@ -17,16 +19,20 @@ function drawHeading() {
     `with ${count(overview.fixes, "fix", "fixes")}`,
   ));
   byId("warning").hidden = !warning;
-  byId("warning").append(...prose(warning ?? ""), bands.length ? " All heat here comes from other signals." : "");
+  byId("warning").append(...prose(warning ?? ""), bands.line.length ? " All heat here comes from other signals." : "");
 }
 
-function drawLegend() {
-  const { bands } = overview;
-  const names = bands.map(({ share }, index) => (index ? percent(share) : `Top ${percent(share)} of lines`));
+/** @param {"line" | "file"} unit */
+function drawLegend(unit) {
+  const bands = overview.bands[unit];
+  const names = bands.map(({ share }, index) => (index ? percent(share) : `Top ${percent(share)} of ${unit}s`));
   fill(byId("legend"), [
     ...bands.map(({ level }, index) => make("li", {}, swatch(level), names[index])),
-    make("li", {}, swatch(0), bands.length ? "The rest" : "No line has a score"),
+    make("li", {}, swatch(0), bands.length ? "The rest" : `No ${unit} is hot`),
   ]);
+  byId("reading").textContent = unit === "line"
+    ? "Bar: heat \u00b7 2\u00d7: two fixes are behind the line"
+    : "Area: number of lines \u00b7 Colour: the file's rank";
 }
 
 function drawLeftOut() {
@@ -58,7 +64,7 @@ function drawLeftOut() {
 function drawCrumbs(item) {
   const above = lineage(item).slice(1).reverse();
   byId("crumbs").replaceChildren(
-    ...above.flatMap((folder) => [make("a", { href: address(folder) }, folder.name), " / "]),
+    ...above.flatMap((folder) => [make("a", { href: address({ item: folder }) }, folder.name), " / "]),
     make("span", { "aria-current": "location" }, item.name),
   );
   const passed = innermost(item).path.slice(item.path.length);
@@ -66,38 +72,70 @@ function drawCrumbs(item) {
 }
 
 function applySearch() {
-  fadeOthers(rank(shown.folder, search.value));
+  rank(shown.folder, search.value);
+  fadeOthers(matchingFiles());
 }
 
 /** Shows the place in the address. @param {boolean} movesFocus */
 function showPlace(movesFocus) {
-  const { item, line } = addressed(location.hash);
+  const place = addressed();
+  const { item, lost } = place;
   const [left, isFile] = [shown.item, item.file !== null];
   shown.item = item;
+  shown.hash = location.hash;
+  search.value = addressField("search") ?? search.value;
+  byId("lost").hidden = lost === undefined;
+  byId("lost").textContent = `${lost} is not on this map. It may have been renamed, deleted or left out.`;
+  document.body.classList.toggle("reading", isFile);
   if (left.file === null) shown.opener = entryList.querySelector(":focus");
   map.hidden = byId("ranking").hidden = isFile;
   byId("viewer").hidden = byId("evidence").hidden = !isFile;
   byId("steps").hidden = tip.hidden = true;
-  byId("reading").textContent = isFile
-    ? "Bar: heat \u00b7 2\u00d7: two fixes are behind the line"
-    : "Area: number of lines \u00b7 Colour: the file's hottest line";
+  drawLegend(isFile ? "line" : "file");
   drawCrumbs(item);
-  if (item.file !== null) return openFile(item.file, line);
+  if (item.file === null) showFolder(item, left, movesFocus);
+  else showFile(item.file, place);
+  saveState();
+}
 
-  const opener = left.file !== null && item === shown.folder ? shown.opener : null;
-  shown.folder = item;
-  drawMap(item);
+/** @param {number} file @param {Place} place */
+function showFile(file, place) {
+  openFile(file, place);
+  // On a phone, the list that led here is below the fold.
+  byId("main").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Item} folder @param {Item} left What was shown before. @param {boolean} movesFocus */
+function showFolder(folder, left, movesFocus) {
+  const opener = left.file !== null && folder === shown.folder ? shown.opener : null;
+  shown.folder = folder;
+  drawMap(folder);
   // The ranking is left as it was for a reader who is working through it.
-  if (opener) return rove(opener);
+  if (opener) {
+    fadeOthers(matchingFiles());
+    return rove(opener);
+  }
   applySearch();
   if (movesFocus) focusMap(left);
+}
+
+/** Writes all that a reload should keep into the address, unless the reader has just asked for another. */
+function saveState() {
+  if (location.hash !== shown.hash) return;
+  const hash = address(shown.item.file === null ? { item: shown.item } : opened.place, {
+    search: search.value,
+    list: ranking.preferred === overview.list ? undefined : ranking.preferred,
+    theme: document.documentElement.dataset.theme,
+  });
+  if (hash !== (location.hash || "#")) history.replaceState(null, "", hash);
+  shown.hash = location.hash;
 }
 
 /** Closes the file, or goes up to the next folder that looks different. */
 function goUp() {
   const { item, folder } = shown;
   const above = lineage(item).find((it) => innermost(it) !== innermost(item)) ?? root;
-  location.hash = address(item.file === null ? above : folder);
+  location.hash = address({ item: item.file === null ? above : folder });
 }
 
 function clearSearch() {
@@ -110,13 +148,15 @@ function clearSearch() {
 
 function searchEverywhere() {
   if (shown.item === root) return applySearch();
-  history.pushState(null, "", address(root));
+  history.pushState(null, "", address({ item: root }));
   shown.opener = null;
   showPlace(false);
 }
 
 function setUpTheme() {
   const { dataset } = document.documentElement;
+  const saved = addressField("theme");
+  if (saved === "light" || saved === "dark") dataset.theme = saved;
   const system = matchMedia("(prefers-color-scheme: dark)");
   const other = () => ((dataset.theme ? dataset.theme === "dark" : system.matches) ? "Light" : "Dark");
   const label = () => (byId("theme").textContent = `${other()} theme`);
@@ -136,17 +176,21 @@ onKeys(search, {
 });
 onKeys(document.documentElement, {
   "/": (event) => event.target !== search && (search.focus(), search.select()),
+  n: (event) => event.target !== search && shown.item.file !== null && cycle(opened.stops, 1),
+  p: (event) => event.target !== search && shown.item.file !== null && cycle(opened.stops, -1),
   Escape: () => (shown.item === root ? clearSearch() : goUp()),
 });
 addEventListener("hashchange", () => showPlace(true));
+// Not as a key goes down: browsers limit how often an address may change, and a held key repeats.
+for (const type of ["click", "keyup", "input"]) addEventListener(type, saveState);
 new ResizeObserver(() => {
   if (map.hidden) return;
   drawMap(shown.folder);
-  fadeOthers(ranking.files.map(({ item }) => item));
+  fadeOthers(matchingFiles());
 }).observe(map);
 
+ranking.preferred = LIST_NAMES.find((name) => name === addressField("list")) ?? overview.list;
 setUpTheme();
 drawHeading();
-drawLegend();
 drawLeftOut();
 showPlace(false);

@@ -1,66 +1,83 @@
-// The list beside the map: the hotspots or the files that are in a folder and match the search.
+// The list beside the map: the functions, hotspots or files that are in a folder and match the search.
 
 /**
  * @typedef {object} Entry
  * @property {number} rank In the whole tree.
  * @property {Item} item
- * @property {Heat & { first?: number, last?: number }} heat
+ * @property {Heat & Partial<Spot>} heat
  * @property {number | undefined} fix The newest fix that matches the search.
+ * @property {boolean} isByFix Whether the search found it through that fix.
  */
 
 const ENTRIES_AT_ONCE = 100;
+/** @type {ListName[]} */
+const LIST_NAMES = ["functions", "hotspots", "files"];
 
 const entryList = byId("entries");
 const ranking = {
-  /** @type {Entry[]} */ hotspots: [],
-  /** @type {Entry[]} */ files: [],
-  prefersFiles: false,
+  /** @type {Record<ListName, Entry[]>} */
+  lists: { functions: [], hotspots: [], files: [] },
+  preferred: overview.list,
   /** Why the list would be empty. */
   emptiness: "",
 };
 
-/** Lists what matches, and gives the files that do. @param {Item} folder @param {string} query */
+/** Lists what matches. @param {Item} folder @param {string} query */
 function rank(folder, query) {
   const match = matcher(query);
-  /** @type {(heat: Entry["heat"], item: Item, index: number) => Entry[]} */
-  const entry = (heat, item, index) => {
-    const found = item.path.startsWith(folder.path) && match(item.path, heat.fixes);
-    return found ? [{ rank: index + 1, item, heat, fix: found.fix }] : [];
+  /** @type {(heat: Entry["heat"], index: number) => Entry[]} */
+  const entry = (heat, index) => {
+    const item = fileItems[heat.file ?? index];
+    const found = item.path.startsWith(folder.path) && match(`${item.path} ${heat.name ?? ""}`, heat.fixes);
+    return found ? [{ rank: index + 1, item, heat, ...found }] : [];
   };
-  ranking.hotspots = overview.hotspots.flatMap((spot, index) => entry(spot, fileItems[spot.file], index));
-  ranking.files = overview.files.flatMap((file, index) => entry(file, fileItems[index], index));
-  ranking.emptiness = query.trim() ? "No path or fix matches the search." : "There are no files to rank.";
+  for (const name of LIST_NAMES) ranking.lists[name] = overview[name].flatMap(entry);
+  ranking.emptiness = query.trim() ? "No path, function or fix matches the search." : "There are no files to rank.";
   drawRanking(ENTRIES_AT_ONCE);
-  return ranking.files.map(({ item }) => item);
 }
 
-/** @param {number} limit */
+/** The files that have an entry in any list. */
+function matchingFiles() {
+  return Object.values(ranking.lists).flat().map(({ item }) => item);
+}
+
+/** The fix through which the search found a file, if it did. @param {Item} item */
+function matchingFix(item) {
+  return ranking.lists.files.find((entry) => entry.item === item && entry.isByFix)?.fix;
+}
+
+/** Draws the preferred list from its top, or else the first that has entries. @param {number} limit */
 function drawRanking(limit) {
-  const showsFiles = ranking.prefersFiles || ranking.hotspots.length === 0;
-  const entries = showsFiles ? ranking.files : ranking.hotspots;
-  byId("show-hotspots").hidden = ranking.hotspots.length === 0;
-  byId("show-hotspots").textContent = count(ranking.hotspots.length, "hotspot");
-  byId("show-hotspots").ariaPressed = String(!showsFiles);
-  byId("show-files").textContent = count(ranking.files.length, "file");
-  byId("show-files").ariaPressed = String(showsFiles);
+  const shownName = [ranking.preferred, ...LIST_NAMES].find((name) => ranking.lists[name].length) ?? "files";
+  const entries = ranking.lists[shownName];
+  /** @param {ListName} name */
+  const tally = (name) => count(ranking.lists[name].length, name.slice(0, -1));
+  for (const name of LIST_NAMES) {
+    const tab = byId(`show-${name}`);
+    tab.hidden = name !== shownName && ranking.lists[name].length === 0;
+    tab.textContent = tally(name);
+    tab.ariaPressed = String(name === shownName);
+  }
   fill(entryList, entries.slice(0, limit).map(drawEntry));
+  byId("ranking-pane").scrollTop = 0;
   byId("more").hidden = entries.length <= limit;
   byId("tally").textContent = entries.length
-    ? `${Math.min(limit, entries.length)} of ${count(entries.length, showsFiles ? "file" : "hotspot")}`
+    ? `${Math.min(limit, entries.length)} of ${tally(shownName)}`
     : ranking.emptiness;
 }
 
 /** @param {Entry} entry @param {number} index */
-function drawEntry({ rank, item, heat, fix }, index) {
-  const { first, last, level, score } = heat;
-  const lines = first === undefined ? "" : first === last ? `:${first}` : `:${first}-${last}`;
-  const title = `${item.path}${lines}\n${scoreText(score)}, ${bandName(level)}`;
-  const link = make("a", { class: "entry", href: address(item, first), tabindex: index ? -1 : 0, title },
-    make("span", { class: "rank", "data-level": level }, score > 0 ? String(rank) : "\u2013"),
-    make("span", {}, make("b", {}, item.name), make("span", { class: "faint" }, lines)),
-    make("span", { class: "faint" }, count(heat.fixes.length, "fix", "fixes")),
+function drawEntry({ rank, item, heat, fix, isByFix }, index) {
+  const { first, last, name, untested, score } = heat;
+  const lines = !first ? "" : first === last ? `:${first}` : `:${first}-${last}`;
+  const href = address({ item, range: first && last ? [first, last] : undefined, fix: isByFix ? fix : undefined });
+  const title = `${item.path}${lines}\n${scoreText(score)}`;
+  const link = make("a", { class: "entry", href, tabindex: index ? -1 : 0, title },
+    make("span", { class: "rank", "data-level": item.level }, score > 0 ? String(rank) : "\u2013"),
+    make("b", {}, name ?? item.name),
+    make("span", { class: "faint" }, count(heat.fixes.length, "fix", "fixes"), untested ? `, ${untested} untested` : ""),
+    pathText(item.path + lines, "wide faint"),
   );
-  if (item.parent?.path) link.append(make("span", { class: "wide faint" }, item.parent.path));
   if (fix !== undefined) link.append(make("span", { class: "wide" }, fixes[fix].subject));
   for (const type of ["pointerenter", "focus"]) link.addEventListener(type, () => pointAt(item));
   for (const type of ["pointerleave", "blur"]) link.addEventListener(type, () => pointAt(null));
@@ -78,9 +95,9 @@ function stepInRanking(step) {
   focusEntry([...entryList.children].findIndex((entry) => entry.contains(document.activeElement)) + step);
 }
 
-for (const id of ["show-hotspots", "show-files"]) {
-  byId(id).addEventListener("click", () => {
-    ranking.prefersFiles = id === "show-files";
+for (const name of LIST_NAMES) {
+  byId(`show-${name}`).addEventListener("click", () => {
+    ranking.preferred = name;
     drawRanking(ENTRIES_AT_ONCE);
   });
 }

@@ -1,54 +1,87 @@
-// One file: its shaded source, and the fixes behind the chosen line.
+// One file's shaded source, and moving through it.
 
-/** @typedef {Heat & { row: HTMLElement }} Line */
+/** @typedef {Heat & { row: HTMLElement, level: number, causes: [number, number][] }} Line */
 
 const LINES_A_PAGE = 25;
+/** "Next hot lines" stops at the file's listed hotspots, and at its hottest other lines up to this many stops. */
+const STOPS = 10;
+/** Hot lines that are closer than this are read together, so they are one stop. */
+const LINES_BETWEEN_STOPS = 10;
 
 const sourceList = byId("source");
 const ruler = byId("ruler");
 const opened = {
+  /** @type {Place} */ place: { item: root },
   /** @type {Line[]} */ lines: [],
-  /** @type {number[]} */ fixes: [],
-  /** An index into `lines`. */
+  /** An index into `lines`, as are the stops. */
   chosen: 0,
+  /** @type {number[]} */ stops: [],
 };
 
-/**
- * Shows a file at a line. For line 0 that is its hottest, and for a hotspot's first line the hotspot's hottest.
- *
- * @param {number} file
- * @param {number} line
- */
-function openFile(file, line) {
-  const spot = overview.hotspots.find((spot) => spot.file === file && spot.first === line);
+/** Shows a file. @param {number} file @param {Place} place */
+function openFile(file, place) {
   const source = readSource(file);
+  opened.place = place;
   opened.lines = source ? drawLines(source) : [];
-  opened.fixes = [...new Set([...overview.files[file].fixes, ...opened.lines.flatMap((line) => line.fixes)])];
+  opened.stops = findStops(file);
   fill(sourceList, opened.lines.map(({ row }) => row));
   drawRuler();
   sourceList.hidden = ruler.hidden = !source;
   byId("absent").hidden = Boolean(source);
-  byId("steps").hidden = !opened.lines.some(({ level }) => level > 0);
-  if (!source) return showWithoutSource(file, spot);
-  const best = (spot ?? overview.files[file]).score;
-  const hottest = opened.lines.findIndex(({ score }, index) => index + 1 >= line && score === best);
-  sourceList.focus();
-  choose(line && !spot ? line - 1 : hottest, "center");
+  byId("steps").hidden = opened.stops.length === 0;
+  drawFileFixes(file);
+  if (!source) return showWithoutSource(file, place);
+  for (const index of linesIn(place.range ?? [1, 0])) opened.lines[index].row.classList.add("ranged");
+  sourceList.focus({ preventScroll: true });
+  jumpTo(place.line ? place.line - 1 : startingLine(place));
 }
 
-/** @param {number} file @param {Hotspot | undefined} spot */
-function showWithoutSource(file, spot) {
-  byId("absent").replaceChildren(...prose(
+/** The indices of those of a range's lines that the file has. @param {[number, number]} range */
+function linesIn([first, last]) {
+  return [...opened.lines.keys()].slice(Math.max(first - 1, 0), last);
+}
+
+/** @param {number[]} indices */
+function hottestFirst(indices) {
+  return indices.sort((a, b) => opened.lines[b].score - opened.lines[a].score);
+}
+
+/** The hottest line of the place's fix, or else of any fix, or else of all. @param {Place} place */
+function startingLine({ range, fix }) {
+  const indices = hottestFirst(linesIn(range ?? [1, Infinity]));
+  return indices.find((index) => opened.lines[index].fixes.some((own) => own === fix))
+    ?? indices.find((index) => opened.lines[index].fixes.length > 0)
+    ?? indices[0] ?? 0;
+}
+
+/** @param {number} file */
+function findStops(file) {
+  if (opened.lines.length === 0 || overview.model === "bugspots") return [];
+  const listed = overview.hotspots.filter((spot) => spot.file === file);
+  const stops = listed.map(({ first, last }) => startingLine({ item: fileItems[file], range: [first, last] }));
+  for (const index of hottestFirst(linesIn([1, Infinity]))) {
+    if (stops.length >= STOPS || opened.lines[index].level === 0) break;
+    if (stops.every((stop) => Math.abs(stop - index) >= LINES_BETWEEN_STOPS)) stops.push(index);
+  }
+  return stops.sort((a, b) => a - b);
+}
+
+/** @param {number} file @param {Place} place */
+function showWithoutSource(file, { item, range }) {
+  const target = item.path + (range ? `:${range.join("-")}` : "");
+  const quoted = /^[\w./:@+-]+$/.test(target) ? target : `'${target.replaceAll("'", "'\\''")}'`;
+  byId("absent").replaceChildren(
     "This file's source is not in the page, which has room only for the hottest files and none for very large ones. " +
-    "`linespots explain PATH` shows any file.",
-  ));
-  byId("absent").focus();
-  if (spot) drawEvidence(`Lines ${spot.first}-${spot.last}`, spot, "these lines");
-  else drawEvidence("Hottest line", overview.files[file], "this file");
+    "To see it with its fixes, run",
+    make("code", {}, `linespots explain --rev ${overview.rev} ${target.startsWith("-") ? "-- " : ""}${quoted}`),
+  );
+  byId("absent").focus({ preventScroll: true });
+  const spots = [...overview.functions, ...overview.hotspots];
+  drawRangeFacts(spots.find((spot) => spot.file === file && spot.first === range?.[0] && spot.last === range[1]));
 }
 
 /** @type {(source: Source) => Line[]} */
-function drawLines({ text, scores, levels, stretches }) {
+function drawLines({ text, scores, levels, stretches, causes }) {
   const changes = new Map(stretches);
   /** @type {number[]} */
   let cited = [];
@@ -63,7 +96,7 @@ function drawLines({ text, scores, levels, stretches }) {
         : make("span"),
       make("code", {}, code),
     );
-    return { row, level, score: scores[index] ?? 0, fixes: cited };
+    return { row, level, score: scores[index] ?? 0, fixes: cited, causes: causes[index + 1] ?? [] };
   });
 }
 
@@ -82,72 +115,34 @@ function drawRuler() {
   }
 }
 
-/** Chooses a line, or the nearest that there is. @param {number} index @param {ScrollLogicalPosition} block */
-function choose(index, block = "nearest") {
+/** Chooses a line, or the nearest that there is, and gives its row. @param {number} index */
+function choose(index) {
   opened.lines[opened.chosen]?.row.removeAttribute("aria-selected");
   opened.chosen = Math.max(0, Math.min(index, opened.lines.length - 1));
+  opened.place.line = opened.chosen + 1;
   const line = opened.lines[opened.chosen];
   line.row.ariaSelected = "true";
-  line.row.scrollIntoView({ block });
   sourceList.setAttribute("aria-activedescendant", line.row.id);
-  drawEvidence(`Line ${opened.chosen + 1}`, line, overview.model === "bugspots" ? "this file" : "this line");
+  const stop = opened.stops.indexOf(opened.chosen) + 1;
+  byId("stop").textContent = `${stop || "\u2013"} of ${opened.stops.length}`;
+  drawLineFacts(opened.place.line, line);
+  return line.row;
 }
 
-/** Goes to the first line of the next or previous shaded block, and round at the ends. @param {1 | -1} direction */
-function stepToHeat(direction) {
-  const { lines, chosen } = opened;
-  const starts = lines.flatMap(({ level }, index) => (level > 0 && !lines[index - 1]?.level ? [index] : []));
-  if (direction < 0) starts.reverse();
-  if (starts.length) choose(starts.find((start) => direction * (start - chosen) > 0) ?? starts[0], "center");
+/** @param {number} index */
+function stepTo(index) {
+  choose(index).scrollIntoView({ block: "nearest" });
 }
 
-/** @param {string} title @param {Heat} heat @param {string} what */
-function drawEvidence(title, heat, what) {
-  byId("line-title").textContent = title;
-  byId("line-heat").replaceChildren(swatch(heat.level), `${bandName(heat.level)} \u00b7 ${scoreText(heat.score)}`);
-  const own = new Set(heat.fixes);
-  const others = opened.fixes.filter((fix) => !own.has(fix));
-  /** @type {(heading: string, cited: number[]) => Node} */
-  const section = (heading, cited) => {
-    const list = make("ul");
-    fill(list, cited.map(drawFix));
-    return make("section", {}, make("h3", {}, heading), list);
-  };
-  fill(byId("fix-lists"), [
-    section(`${own.size ? count(own.size, "fix", "fixes") : "No fix"} behind ${what}`, heat.fixes),
-    ...(others.length ? [section(`${count(others.length, "fix", "fixes")} elsewhere in this file`, others)] : []),
-  ]);
-  trace(null);
+/** @param {number} index */
+function jumpTo(index) {
+  centre(sourceList, choose(index));
 }
 
-/** @param {number} fix */
-function drawFix(fix) {
-  const { id, date, subject, url } = fixes[fix];
-  const name = make("code", {}, id.slice(0, 7));
-  const link = url ? make("a", { href: url, target: "_blank", rel: "noreferrer" }, name) : name;
-  const facts = make("div", { class: "faint" }, link, date);
-  const entry = make("li", { class: "fix" }, make("p", {}, subject), facts);
-  if (opened.lines.length && overview.model !== "bugspots") {
-    const button = facts.appendChild(make("button", { type: "button" }, "Go to its lines"));
-    button.addEventListener("click", () => goToFix(fix));
-    for (const type of ["pointerenter", "focusin"]) entry.addEventListener(type, () => trace(fix));
-    for (const type of ["pointerleave", "focusout"]) entry.addEventListener(type, () => trace(null));
-  }
-  return entry;
-}
-
-/** Goes to the next block of a fix's lines. @param {number} fix */
-function goToFix(fix) {
-  const isIn = opened.lines.map((line) => line.fixes.includes(fix));
-  const starts = isIn.flatMap((is, index) => (is && !isIn[index - 1] ? [index] : []));
-  sourceList.focus();
-  choose(starts.find((start) => start > opened.chosen) ?? starts[0] ?? opened.chosen, "center");
-  trace(fix);
-}
-
-/** Marks the lines that a fix is behind. @param {number | null} fix */
-function trace(fix) {
-  for (const line of opened.lines) line.row.classList.toggle("traced", fix !== null && line.fixes.includes(fix));
+/** Goes to the next or previous of some lines, and round at the ends. @param {number[]} stops @param {1 | -1} way */
+function cycle(stops, way) {
+  const ordered = way > 0 ? stops : [...stops].reverse();
+  if (stops.length) jumpTo(ordered.find((stop) => way * (stop - opened.chosen) > 0) ?? ordered[0]);
 }
 
 sourceList.addEventListener("click", (event) => {
@@ -156,17 +151,15 @@ sourceList.addEventListener("click", (event) => {
 });
 ruler.addEventListener("click", (event) => {
   const { top, height } = ruler.getBoundingClientRect();
-  choose(Math.floor(((event.clientY - top) / height) * opened.lines.length), "center");
+  jumpTo(Math.floor(((event.clientY - top) / height) * opened.lines.length));
 });
-byId("next").addEventListener("click", () => stepToHeat(1));
-byId("previous").addEventListener("click", () => stepToHeat(-1));
+byId("next").addEventListener("click", () => cycle(opened.stops, 1));
+byId("previous").addEventListener("click", () => cycle(opened.stops, -1));
 onKeys(sourceList, {
-  ArrowDown: () => choose(opened.chosen + 1),
-  ArrowUp: () => choose(opened.chosen - 1),
-  PageDown: () => choose(opened.chosen + LINES_A_PAGE),
-  PageUp: () => choose(opened.chosen - LINES_A_PAGE),
-  Home: () => choose(0),
-  End: () => choose(Infinity),
-  n: () => stepToHeat(1),
-  p: () => stepToHeat(-1),
+  ArrowDown: () => stepTo(opened.chosen + 1),
+  ArrowUp: () => stepTo(opened.chosen - 1),
+  PageDown: () => stepTo(opened.chosen + LINES_A_PAGE),
+  PageUp: () => stepTo(opened.chosen - LINES_A_PAGE),
+  Home: () => stepTo(0),
+  End: () => stepTo(Infinity),
 });

@@ -1,8 +1,10 @@
-// The treemap: a tile's area is its number of lines, and its colour is that of its hottest line.
+// The treemap: a tile's area is its number of lines, and its colour is the rank of its file.
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
 
 const LABEL_HEIGHT = 18;
+/** That of a folder's name, which a finger must be able to hit. */
+const HEADING_HEIGHT = matchMedia("(any-pointer: coarse)").matches ? 28 : LABEL_HEIGHT;
 /** In square pixels. Smaller tiles are drawn as one, which bounds their number whatever the tree's size. */
 const SMALLEST_TILE = 40;
 
@@ -82,11 +84,11 @@ function drawTile(child, { x, y, width, height }, isNested) {
   const isOpen = item.children.length > 0 && width >= 16 && height >= 16;
   // Naming a folder that all but fills the one around it would only stack up headings.
   const isLining = isOpen && isNested && item.lines > 0.85 * (child.parent?.lines ?? 0);
-  const hasLabel = !isLining && width >= 44 && height >= (isOpen ? 3 : 1) * LABEL_HEIGHT;
+  const hasLabel = !isLining && width >= 44 && height >= LABEL_HEIGHT + (isOpen ? LABEL_HEIGHT + HEADING_HEIGHT : 0);
   const label = child.name ? item.path.slice(child.parent?.path.length) : count(item.files, "small file");
-  if (hasLabel) tile.append(make("span", {}, label));
+  if (hasLabel) tile.append(isOpen ? drawFolderName(item, label) : make("span", {}, label));
   if (isOpen) {
-    const [edge, top] = hasLabel ? [3, LABEL_HEIGHT] : [0, 0];
+    const [edge, top] = hasLabel ? [3, HEADING_HEIGHT] : [0, 0];
     tile.classList.add("open");
     tile.classList.toggle("named", hasLabel);
     drawChildren(tile, item, { x: edge, y: top, width: width - 2 * edge + 1, height: height - top - edge + 1 }, 1);
@@ -95,6 +97,19 @@ function drawTile(child, { x, y, width, height }, isNested) {
     if (cited > 0 && width >= 56) tile.append(make("span", { class: "detail" }, count(cited, "fix", "fixes")));
   }
   return tile;
+}
+
+/**
+ * A browser moves a tap to the nearest thing that responds, which is a child's tile unless the name is a link itself.
+ *
+ * @param {Item} folder
+ * @param {string} label
+ */
+function drawFolderName(folder, label) {
+  const isPath = label.slice(0, -1).includes("/");
+  const link = make("a", { href: address({ item: folder }), tabindex: -1 }, isPath ? pathText(label) : label);
+  link.style.lineHeight = `${HEADING_HEIGHT}px`;
+  return link;
 }
 
 /** Draws a folder. The keyboard reaches its own children; deeper tiles take a zoom. @param {Item} folder */
@@ -109,9 +124,14 @@ function drawMap(folder) {
     const item = /** @type {Item} */ (tileItems.get(tile));
     tile.setAttribute("role", "link");
     tile.setAttribute("tabindex", tile === map.firstChild ? "0" : "-1");
-    tile.setAttribute("aria-label", `${item.path}, ${sizeText(item)}, hottest line: ${bandName(item.level)}`);
+    tile.setAttribute("aria-label", `${item.path}, ${sizeText(item)}, ${heatText(item)}`);
   }
   if (focused) focusMap(focused);
+}
+
+/** @param {Item} item */
+function heatText(item) {
+  return `${item.file === null ? "its hottest file is " : ""}${bandName(item.level, "file")}`;
 }
 
 /** Focuses the outermost tile that holds an item, or else the first. @param {Item} item */
@@ -145,7 +165,7 @@ function showTip(item, x, y) {
   tip.replaceChildren(
     make("b", {}, item.name ? item.path : `${item.path}\u2026`),
     make("span", { class: "faint" }, sizeText(item)),
-    make("span", { class: "faint" }, `Hottest line: ${bandName(item.level)}`),
+    make("span", { class: "faint" }, heatText(item)),
   );
   tip.style.left = "0";
   tip.style.left = `${Math.max(0, Math.min(x + 14, innerWidth - tip.offsetWidth - 20))}px`;
@@ -171,11 +191,13 @@ function stepOnMap(across, down) {
 /** @param {Event} event */
 function openTile(event) {
   const item = itemAt(event);
-  if (item) location.hash = address(item);
+  if (item) location.hash = address({ item, fix: matchingFix(item) });
 }
 
 map.addEventListener("click", openTile);
-map.addEventListener("pointermove", (event) => showTip(itemAt(event), event.clientX, event.clientY));
+map.addEventListener("pointermove", (event) => {
+  if (event.pointerType !== "touch") showTip(itemAt(event), event.clientX, event.clientY);
+});
 map.addEventListener("focusin", (event) => {
   const tile = /** @type {Element} */ (event.target);
   const { left, top } = tile.getBoundingClientRect();

@@ -44,10 +44,15 @@ function percent(share) {
   return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: share < 0.01 ? 1 : 2 });
 }
 
-/** Such as "top 2% of lines". @param {number} level */
-function bandName(level) {
-  const band = overview.bands.find((band) => band.level === level);
-  return band ? `top ${percent(band.share)} of lines` : "not among the hot lines";
+/** Such as "top 2% of lines". @param {number} level @param {"line" | "file"} unit */
+function bandName(level, unit) {
+  const band = overview.bands[unit].find((band) => band.level === level);
+  return band ? `top ${percent(band.share)} of ${unit}s` : `not among the hot ${unit}s`;
+}
+
+/** A path that loses its start, and not its telling end, where it does not fit. @param {string} path */
+function pathText(path, classes = "") {
+  return make("span", { class: `path ${classes}` }, make("bdi", { dir: "ltr" }, path));
 }
 
 /** @param {number} score */
@@ -75,6 +80,12 @@ function onKeys(element, actions) {
     event.preventDefault();
     event.stopPropagation();
   });
+}
+
+/** Scrolls a pane, and not the page, to put a child in its middle. @param {Element} pane @param {Element} child */
+function centre(pane, child) {
+  const [outer, inner] = [pane.getBoundingClientRect(), child.getBoundingClientRect()];
+  pane.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 2;
 }
 
 /** Makes an element the one of its group that Tab stops at, and focuses it. @param {HTMLElement} element */

@@ -1,0 +1,103 @@
+//! Which of the window's fixes stand behind some lines, and what each adds to their score.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Scan, ScoredFile};
+use crate::fixes::{cite, cite_with_reason};
+use crate::history::FilePast;
+use crate::score;
+use crate::types::{CitedFix, Lines, Model, ObjectId};
+
+/// How many lines' worth of a fix must be left for it to have changed them. A deletion leaves half a line on each
+/// side, and a rewrite spreads what it replaces over its own lines. It is under a half to allow for rounding.
+const LEAST_LINES: f64 = 0.49;
+/// A fix with a smaller share of a line is not behind its tuned score.
+const FAINT: f64 = 0.05;
+
+/// Fixes by their positions in the window, so the newest first.
+pub(super) type Positions = BTreeSet<u32>;
+
+/// A fix behind a score.
+#[derive(Clone, Debug)]
+pub struct FixShare {
+    /// The fix.
+    pub fix: CitedFix,
+    /// Its share of the lines, from 0 to 1.
+    pub share: f64,
+    /// What it adds to their mean Linespots score; under Bugspots, to that score.
+    pub contribution: f64,
+    pub(super) position: u32,
+}
+
+impl Scan {
+    /// The past that the chosen model goes by.
+    pub(super) fn past<'a>(&self, file: &'a ScoredFile) -> &'a FilePast {
+        if self.coverage.model == Model::Tuned { &file.pasts.lenient } else { &file.pasts.literal }
+    }
+
+    /// The fixes that changed a file, or code that has moved into it.
+    pub(super) fn fixes_of_file(&self, file: &ScoredFile) -> Positions {
+        let own = self.past(file).commits.iter().map(|visit| visit.commit);
+        let mut fixes = self.fixes_of_lines(file, self.past(file).blame.runs().iter().map(|run| run.lines.clone()));
+        fixes.extend(own.filter(|&commit| self.history.deepest().is_fix(commit)));
+        fixes
+    }
+
+    /// The fixes that a listed range cites. Bugspots knows only files.
+    pub(super) fn fixes_of_range(&self, file: &ScoredFile, lines: Lines) -> Positions {
+        match self.coverage.model {
+            Model::Bugspots => self.fixes_of_file(file),
+            Model::Tuned | Model::Linespots => self.fixes_of_lines(file, [lines]),
+        }
+    }
+
+    /// The fixes that changed some lines. The papers' rules cannot tell a fix's lines from the context of its hunks.
+    pub(super) fn fixes_of_lines(&self, file: &ScoredFile, ranges: impl IntoIterator<Item = Lines>) -> Positions {
+        let (timeline, mut lines_left) = (self.history.deepest(), BTreeMap::<u32, f64>::new());
+        for lines in ranges {
+            for run in self.past(file).blame.runs_in(&lines) {
+                let len = f64::from(run.lines.end.min(lines.end) - run.lines.start.max(lines.start));
+                for mark in run.marks().iter().filter(|mark| timeline.is_fix(mark.commit)) {
+                    let each = if self.coverage.model == Model::Tuned { mark.direct.into() } else { 1.0 };
+                    *lines_left.entry(mark.commit).or_default() += len * each;
+                }
+            }
+        }
+        lines_left.into_iter().filter(|&(_, lines)| lines >= LEAST_LINES).map(|(fix, _)| fix).collect()
+    }
+
+    /// The fixes that add to the scores of some lines, those that were only made nearby included.
+    pub(super) fn fixes_near(&self, file: &ScoredFile, lines: &Lines) -> Positions {
+        if self.coverage.model == Model::Bugspots {
+            return self.fixes_of_file(file);
+        }
+        let [literal, lenient] = [&file.pasts.literal, &file.pasts.lenient]
+            .map(|past| past.blame.runs_in(lines).iter().flat_map(|run| run.marks()));
+        let literal = literal.filter(|mark| self.history.paper.is_fix(mark.commit));
+        let lenient = lenient.filter(|mark| self.history.deepest().is_fix(mark.commit) && mark.share >= FAINT);
+        literal.chain(lenient).map(|mark| mark.commit).collect()
+    }
+
+    /// Cites some fixes, with their shares of some lines.
+    pub(super) fn shares(&self, file: &ScoredFile, lines: &Lines, fixes: Positions) -> Vec<FixShare> {
+        let paper = &self.history.paper;
+        let [literal, lenient] = [&file.pasts.literal, &file.pasts.lenient].map(|past| past.blame.mean(lines.clone()));
+        let shares: BTreeMap<_, _> = literal.iter().chain(&lenient).map(|mark| (mark.commit, mark.share)).collect();
+        let adds: BTreeMap<_, _> = score::contributions(paper, &literal).map(|it| (it.fix, it.score)).collect();
+        let share = |position: u32| {
+            let [share, contribution] = match self.coverage.model {
+                Model::Bugspots => [1.0, paper.weight(position)],
+                _ => [&shares, &adds].map(|of| of.get(&position).copied().unwrap_or_default()),
+            };
+            FixShare { fix: cite(self.history.deepest().commit(position)), share, contribution, position }
+        };
+        fixes.into_iter().map(share).collect()
+    }
+
+    /// Cites each of some fixes once, with its reason.
+    pub(super) fn with_reasons<'a>(&self, shares: impl Iterator<Item = &'a FixShare>) -> BTreeMap<ObjectId, CitedFix> {
+        let positions: Positions = shares.map(|share| share.position).collect();
+        let fixes = positions.into_iter().map(|fix| cite_with_reason(self.history.deepest().commit(fix)));
+        fixes.map(|fix| (fix.id, fix)).collect()
+    }
+}
