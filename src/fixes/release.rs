@@ -25,8 +25,8 @@ pub(super) fn is_release_title(title: &str) -> bool {
     let mut title_words = ReleaseWords::default();
     // `[5.5]` names the branch, and `(#12)` the request.
     let is_branch = |part: &str| part.starts_with('[') && part[1..].starts_with(|it: char| it.is_ascii_digit());
-    let mut parts =
-        title.split_whitespace().filter(|part| !is_branch(part) && !(part.starts_with('(') && part.contains('#')));
+    let is_request = |part: &str| part.starts_with('(') && part.contains('#');
+    let mut parts = title.split_whitespace().filter(|part| !is_branch(part) && !is_request(part));
     parts.all(|part| title_words.read(part)) && title_words.tell_of_release()
 }
 
