@@ -1,15 +1,19 @@
 //! What a CI job's variables and event file say: which change to review, and where to post.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde_json::Value;
 use url::Url;
 
 use super::context::is_set;
-use crate::forge::{Access, Service, Target};
+use crate::forge::{self, Access, PullRequest, Service, Target};
 use crate::output::Links;
 use crate::types::ObjectId;
+
+/// How long the forge may take to say which pull request a commit is the head of.
+const LOOKUP_TIME: Duration = Duration::from_secs(60);
 
 /// A job on GitHub Actions or GitLab CI.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +25,8 @@ pub struct Ci {
 #[derive(Debug)]
 pub struct JobChange {
     pub base: Base,
+    /// A branch whose commits are not part of the change either, if it has merged them in.
+    pub other: Option<Base>,
     /// Never the forge's test merge, whose line numbers are not the request's.
     pub head: ObjectId,
 }
@@ -31,6 +37,14 @@ pub enum Base {
     Commit(ObjectId),
     /// A branch of the remote, which the checkout may lack.
     Branch(String),
+    /// The branch that a request goes into. It holds the whole change once that is merged.
+    TargetBranch(String),
+}
+
+impl JobChange {
+    pub fn bases(&self) -> impl Iterator<Item = &Base> {
+        [&self.base].into_iter().chain(&self.other)
+    }
 }
 
 /// The pull or merge request that a job is about.
@@ -52,6 +66,8 @@ pub enum Error {
     Event(&'static str),
     #[error("cannot post to Gitea or Forgejo, which would put the comments on the wrong lines")]
     Gitea,
+    #[error("cannot find the pull request of this workflow run")]
+    Lookup(#[source] forge::Error),
 }
 
 impl Ci {
@@ -64,9 +80,23 @@ impl Ci {
     /// The change to review; `None` if the job does not say.
     pub fn change(self) -> Result<Option<JobChange>, Error> {
         match self.service {
-            Service::GitHub => github_change(&event()?),
+            Service::GitHub => self.github_change(&event()?),
             Service::GitLab => Ok(gitlab_change()),
         }
+    }
+
+    /// What started the job, for a message.
+    pub fn occasion(self) -> String {
+        let (name, noun) = match self.service {
+            Service::GitHub => ("GITHUB_EVENT_NAME", "event"),
+            Service::GitLab => ("CI_PIPELINE_SOURCE", "pipeline"),
+        };
+        variable(name).map_or(format!("this {noun}"), |kind| format!("this `{kind}` {noun}"))
+    }
+
+    /// The folder that the runner checked the project out in. In a container, it belongs to another user.
+    pub fn workspace(self) -> Option<PathBuf> {
+        path(if self.service == Service::GitHub { "GITHUB_WORKSPACE" } else { "CI_PROJECT_DIR" })
     }
 
     /// Links to the repository's commits. For a merge request from a fork, to those of its target.
@@ -85,7 +115,8 @@ impl Ci {
             Service::GitHub => {
                 let event = event()?;
                 let queued = event["merge_group"]["head_ref"].as_str().and_then(queued_number);
-                (event["pull_request"]["number"].as_u64().or(event["number"].as_u64()).or(queued), queued.is_some())
+                let named = event["pull_request"]["number"].as_u64().or(event["number"].as_u64());
+                (named.or(queued).or(self.request_of_run(&event)?.map(|it| it.number)), queued.is_some())
             }
             Service::GitLab => (variable("CI_MERGE_REQUEST_IID").and_then(|number| number.parse().ok()), false),
         };
@@ -102,18 +133,64 @@ impl Ci {
             .transpose()
     }
 
+    fn github_change(self, event: &Value) -> Result<Option<JobChange>, Error> {
+        let id = |pointer| commit_at(event, pointer).ok_or(Error::Event(pointer));
+        let (base, other, head) = if event["pull_request"].is_object() {
+            // The event's base can be older than what the head has merged in.
+            let branch = event["pull_request"]["base"]["ref"].as_str().map(|it| Base::TargetBranch(it.to_owned()));
+            (Base::Commit(id("/pull_request/base/sha")?), branch, id("/pull_request/head/sha")?)
+        } else if event["merge_group"].is_object() {
+            (Base::Commit(id("/merge_group/base_sha")?), None, id("/merge_group/head_sha")?)
+        } else if event["workflow_run"].is_object() {
+            let default = default_branch(event).ok_or(Error::Event("/repository/default_branch"))?.to_owned();
+            let (base, other) = match self.request_of_run(event)? {
+                Some(request) => (Base::Commit(request.base), Some(Base::TargetBranch(default))),
+                None => (Base::Branch(default), None),
+            };
+            (base, other, id("/workflow_run/head_sha")?)
+        } else {
+            return Ok(github_push(event));
+        };
+        Ok(Some(JobChange { base, other, head }))
+    }
+
+    /// The pull request whose workflow led to a `workflow_run` event. Only GitHub's own word on it counts.
+    fn request_of_run(self, event: &Value) -> Result<Option<PullRequest>, Error> {
+        static FOUND: OnceLock<Option<PullRequest>> = OnceLock::new();
+        let run = &event["workflow_run"];
+        let is_of_request = run["event"].as_str().is_some_and(|name| name.starts_with("pull_request"));
+        let Some(head) = commit_at(run, "/head_sha").filter(|_| is_of_request) else { return Ok(None) };
+        // The list has other repositories' requests from this branch, and none from a fork.
+        let is_ours = |it: &&Value| {
+            commit_at(it, "/head/sha") == Some(head) && it["base"]["repo"]["id"] == event["repository"]["id"]
+        };
+        let listed = run["pull_requests"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(is_ours)
+            .find_map(|it| Some(PullRequest { number: it["number"].as_u64()?, base: commit_at(it, "/base/sha")? }));
+        if let Some(known) = listed.map(Some).or(FOUND.get().copied()) {
+            return Ok(known);
+        }
+        let source = run["head_repository"]["owner"]["login"].as_str().zip(run["head_branch"].as_str());
+        let Some(((owner, branch), access)) = source.zip(self.access(LOOKUP_TIME)?) else { return Ok(None) };
+        let found = forge::find_pull_request(&access, &self.project()?, head, owner, branch).map_err(Error::Lookup)?;
+        Ok(*FOUND.get_or_init(|| found))
+    }
+
     fn target(self, number: u64) -> Result<Target, Error> {
+        Ok(Target { service: self.service, project: self.project()?, number })
+    }
+
+    fn project(self) -> Result<String, Error> {
         let name = match self.service {
             Service::GitHub => "GITHUB_REPOSITORY",
             Service::GitLab => "CI_MERGE_REQUEST_PROJECT_ID",
         };
         // It becomes part of a path in the API.
         let is_name = |text: &String| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._/".contains(&byte));
-        Ok(Target {
-            service: self.service,
-            project: variable(name).filter(is_name).ok_or(Error::Variable(name))?,
-            number,
-        })
+        variable(name).filter(is_name).ok_or(Error::Variable(name))
     }
 
     /// The file for the step's summary, on GitHub.
@@ -152,31 +229,24 @@ impl Ci {
     }
 }
 
-fn github_change(event: &Value) -> Result<Option<JobChange>, Error> {
-    let id = |pointer: &'static str| event.pointer(pointer).and_then(Value::as_str).and_then(commit);
-    let pair = |base, head| {
-        let (base, head) = (id(base).ok_or(Error::Event(base))?, id(head).ok_or(Error::Event(head))?);
-        Ok(Some(JobChange { base: Base::Commit(base), head }))
-    };
-    if event["pull_request"].is_object() {
-        return pair("/pull_request/base/sha", "/pull_request/head/sha");
-    }
-    if event["merge_group"].is_object() {
-        return pair("/merge_group/base_sha", "/merge_group/head_sha");
-    }
+/// The change of a push, or of an event that only has a commit.
+fn github_push(event: &Value) -> Option<JobChange> {
     // For an annotated tag, `after` is the tag and GITHUB_SHA its commit.
-    let Some(head) = commit_in("GITHUB_SHA").or(id("/after")) else { return Ok(None) };
-    let default_branch = event["repository"]["default_branch"].as_str();
-    let is_default = event["ref"].as_str().and_then(|name| name.strip_prefix("refs/heads/")) == default_branch;
-    let base = match (id("/before"), default_branch) {
-        _ if event["deleted"] == true => Base::Commit(head),
-        // After a rebase, the commits since `before` would include the default branch's.
-        (Some(before), _) if is_default || event["forced"] != true => Base::Commit(before),
-        (_, Some(branch)) => Base::Branch(branch.to_owned()),
-        (Some(before), None) => Base::Commit(before),
-        (None, None) => return Ok(None),
+    let head = commit_in("GITHUB_SHA").or(commit_at(event, "/after"))?;
+    let is_default = event["ref"].as_str().and_then(|name| name.strip_prefix("refs/heads/")) == default_branch(event);
+    let default = default_branch(event).map(|branch| Base::Branch(branch.to_owned()));
+    let (base, other) = match commit_at(event, "/before").map(Base::Commit) {
+        _ if event["deleted"] == true => (Base::Commit(head), None),
+        Some(before) if is_default => (before, None),
+        Some(before) if event["forced"] != true => (before, default),
+        // After a force push, the commit before it may be gone.
+        before => (default.or(before)?, None),
     };
-    Ok(Some(JobChange { base, head }))
+    Some(JobChange { base, other, head })
+}
+
+fn default_branch(event: &Value) -> Option<&str> {
+    event["repository"]["default_branch"].as_str()
 }
 
 fn gitlab_change() -> Option<JobChange> {
@@ -184,9 +254,13 @@ fn gitlab_change() -> Option<JobChange> {
     let head = commit_in("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").or(commit_in("CI_COMMIT_SHA"))?;
     let default_branch = variable("CI_DEFAULT_BRANCH");
     let before = commit_in("CI_COMMIT_BEFORE_SHA").map(Base::Commit);
+    let target = variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");
     let base = if let Some(base) = commit_in("CI_MERGE_REQUEST_DIFF_BASE_SHA") {
-        Base::Commit(base)
-    } else if let Some(branch) = variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME") {
+        // That is only one of the merge bases. A fork's branch of the target's name may be the author's own.
+        let is_in_target = variable("CI_PROJECT_ID") == variable("CI_MERGE_REQUEST_PROJECT_ID");
+        let other = target.filter(|_| is_in_target).map(Base::TargetBranch);
+        return Some(JobChange { base: Base::Commit(base), other, head });
+    } else if let Some(branch) = target {
         Base::Branch(branch)
     } else if variable("CI_COMMIT_BRANCH") == default_branch {
         before.or(default_branch.map(Base::Branch))?
@@ -194,7 +268,7 @@ fn gitlab_change() -> Option<JobChange> {
         // Nothing tells a force push from another, so a branch is reviewed as a whole.
         default_branch.map(Base::Branch).or(before)?
     };
-    Some(JobChange { base, head })
+    Some(JobChange { base, other: None, head })
 }
 
 /// The pull request in `refs/heads/gh-readonly-queue/main/pr-7-BASE`.
@@ -219,6 +293,10 @@ fn path(name: &str) -> Option<PathBuf> {
 /// An empty variable counts as unset: that is what a fork's job gets for a secret.
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn commit_at(json: &Value, pointer: &str) -> Option<ObjectId> {
+    commit(json.pointer(pointer)?.as_str()?)
 }
 
 fn commit_in(name: &str) -> Option<ObjectId> {

@@ -36,7 +36,10 @@ impl Context {
 
     pub fn open_at(folder: &Path, global: Global) -> Result<Self> {
         let in_ci = Ci::detect().is_some();
-        let repo = Repository::discover(folder, Fetching { commits: in_ci, files: !is_set("GIT_NO_LAZY_FETCH") })?;
+        let mut repo = Repository::discover(folder, Fetching { commits: in_ci, files: !is_set("GIT_NO_LAZY_FETCH") })?;
+        if let Some(workspace) = Ci::detect().and_then(Ci::workspace) {
+            repo.trust_within(&workspace);
+        }
         progress::watch(repo.progress().clone());
         Ok(Self { repo, global, in_ci })
     }
@@ -53,7 +56,7 @@ impl Context {
             (Some(path), _) => Some(read(path)?),
             (None, Some(root)) => {
                 let mut paths = config::FILE_NAMES.iter().map(|name| root.join(name));
-                paths.find(|path| path.exists()).map(|path| read(&path)).transpose()?
+                paths.find(|path| path.symlink_metadata().is_ok()).map(|path| read(&path)).transpose()?
             }
             (None, None) => self.committed(commit, config::FILE_NAMES.map(BString::from))?,
         };
@@ -79,7 +82,7 @@ impl Context {
 
     fn committed(&self, commit: ObjectId, paths: impl IntoIterator<Item = BString>) -> Result<Option<ConfigFile>> {
         for path in paths {
-            if let Some(content) = self.repo.read_file(self.repo.tree_of(commit)?, &path)? {
+            if let Some(content) = self.repo.read_linked_file(self.repo.tree_of(commit)?, &path)? {
                 return Ok(Some(ConfigFile { name: format!("{path} in {}", commit.short()), content }));
             }
         }
@@ -121,6 +124,15 @@ impl Context {
     /// Links to the commits on the CI's forge, or else on the remote's, if it has one.
     pub fn links(&self) -> Option<Links> {
         Ci::detect().and_then(Ci::links).or_else(|| Links::from_remote(&self.repo.remote_url()?))
+    }
+}
+
+/// Whichever command met a missing file, and whether it failed or skipped it, the user learns why it is missing.
+impl Drop for Context {
+    fn drop(&mut self) {
+        if let Some(failure) = self.repo.fetch_failure() {
+            output::note(format_args!("note: {failure}"));
+        }
     }
 }
 

@@ -32,6 +32,9 @@ pub fn diagnose(error: &anyhow::Error) -> (Exit, Option<&'static str>) {
     if let Some(error) = error.downcast_ref() {
         return (Exit::Failed, Some(forge_help(error)));
     }
+    if let Some(ci::Error::Lookup(error)) = error.downcast_ref() {
+        return (Exit::Failed, Some(forge_help(error)));
+    }
     if let Some(error) = error.downcast_ref() {
         return (Exit::Usage, Some(ci_help(error)));
     }
@@ -86,22 +89,21 @@ fn diagnose_git(error: &git::Error) -> (Exit, Option<&'static str>) {
         UnknownRevision(_) => (Exit::Usage, "check the spelling, or get the commit with `git fetch`"),
         Bare => (Exit::Usage, "name two commits with --base and --head"),
         Open { .. } => (Exit::Failed, "run linespots inside a git clone, or name one with -C DIR"),
-        Reftable => (Exit::Failed, "run `git refs migrate --ref-format=files`, or use another clone"),
+        BrokenLink(_) => (Exit::Usage, "commit the file itself, or name one outside the checkout with --config"),
+        Scratch(_) => (Exit::Failed, "set TMPDIR to a folder that can be written to, and has room"),
         NoCommits => (Exit::Failed, "linespots goes by history; run it once there are commits"),
         Unrelated(..) => (Exit::Failed, "name the branch that this change started from with --base"),
         Shallow(_) => (Exit::Failed, "run `git fetch --unshallow`"),
-        MissingObject(_) => {
-            (Exit::Failed, "in a partial clone, run `git fetch --refetch --no-filter`; otherwise run `git fsck`")
-        }
+        Treeless => (Exit::Failed, "run `git fetch --refetch --filter=blob:none`"),
         MissingFile(_) => {
             (Exit::Failed, "run `git fetch --refetch --no-filter`, or leave such files out with --skip-missing")
         }
-        Corrupt { .. } | Read { .. } => (Exit::Failed, "run `git fsck`, or clone the repository again"),
+        Corrupt { .. } | MissingObject(_) => (Exit::Failed, "run `git fsck`, or clone the repository again"),
         Fetch(_) => (
             Exit::Failed,
             "let git reach the remote, or check out all history (`fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab)",
         ),
-        Git(_) => (Exit::Failed, "check that `git status` works here"),
+        Git(_) | Read { .. } => (Exit::Failed, "check that `git status` works here"),
         Conflict(_) => (Exit::Failed, "resolve it and run `git add`"),
     };
     (exit, Some(help))

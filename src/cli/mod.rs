@@ -16,6 +16,7 @@ mod post;
 mod progress;
 mod review;
 mod scan;
+mod targets;
 
 use std::process::ExitCode;
 

@@ -6,15 +6,16 @@ use anyhow::{Context as _, Result};
 use clap::ValueEnum;
 
 use super::args::Format;
-use super::ci::{Base, Ci};
+use super::ci::Ci;
 use super::context::{Context, options};
-use super::failure::usage;
+use super::targets::{self, Asked, Bounds};
 use super::{Exit, output, post};
 use crate::config::{Config, FailOn};
 use crate::git::Uncommitted;
 use crate::output::Links;
 use crate::review::format::{github, gitlab, json, markdown, sarif, text};
-use crate::review::{Change, FindingKind, Head, Review};
+use crate::review::{Change, FindingKind, Review, review_beyond};
+use crate::types::ObjectId;
 
 const FORMATS: [Format; 6] =
     [Format::Text, Format::Json, Format::Markdown, Format::Github, Format::Gitlab, Format::Sarif];
@@ -58,17 +59,16 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let format = context.global.format(&FORMATS)?;
     let posting = args.post.posting()?;
-    let change = change(context, args)?;
-    let head = match change.head {
-        Head::Commit(commit) => commit,
-        Head::Uncommitted(_) => context.repo.resolve("HEAD")?,
-    };
+    context.repo.expect_few_files();
+    let uncommitted = args.staged.then_some(Uncommitted::Staged).or(args.worktree.then_some(Uncommitted::Worktree));
+    let asked = Asked { base: args.base.as_deref(), head: args.head.as_deref(), uncommitted };
+    let Bounds { change, tip: head, merge_bases, base_name } = targets::find(context, &asked)?;
     let mut config = if context.in_ci { context.trusted_config(change.base, head)? } else { context.config(head)? };
     config.max_findings = args.max_findings.or(config.max_findings);
     if !args.fail_on.is_empty() {
         config.fail_on.0.clone_from(&args.fail_on);
     }
-    let review = analyse(context, &change, &config)?;
+    let review = Review { base_name, ..analyse(context, &change, &merge_bases, &config)? };
 
     let links = context.links();
     output::print(format, |out| match format {
@@ -82,8 +82,11 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if matches!(format, Format::Json | Format::Gitlab | Format::Sarif) {
         output::caveats(format, &review.coverage);
     }
-    if change.base == head && args.base.is_none() && review.head.is_some() && !context.in_ci {
-        output::note("help: try `--base HEAD~1` for the last commit, or `--worktree` for uncommitted changes");
+    if merge_bases == [head] && args.base.is_none() && uncommitted.is_none() {
+        output::note(match Ci::detect() {
+            Some(ci) => format!("note: {} brings no new commits; name a change with --base and --head", ci.occasion()),
+            None => "help: try `--base HEAD~1` for the last commit, or `--worktree` for uncommitted changes".to_owned(),
+        });
     }
 
     let mut fail_on = FindingKind::value_variants().to_vec();
@@ -104,34 +107,12 @@ fn save_json(review: &Review, links: Option<&Links>, path: &Path) -> Result<()> 
     std::fs::write(path, report).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Reviews a change under some settings.
-pub fn analyse(context: &Context, change: &Change, config: &Config) -> Result<Review> {
-    Ok(crate::review::review(&context.repo, change, &options(config), limit(config))?)
+/// Reviews what a change has beyond its merge bases, under some settings.
+pub fn analyse(context: &Context, change: &Change, merge_bases: &[ObjectId], config: &Config) -> Result<Review> {
+    Ok(review_beyond(&context.repo, change, merge_bases, &options(config), limit(config))?)
 }
 
 /// How many findings to give in full.
 pub fn limit(config: &Config) -> usize {
     Some(config.max_findings.unwrap_or(DEFAULT_MAX_FINDINGS)).filter(|&limit| limit > 0).unwrap_or(usize::MAX)
-}
-
-fn change(context: &Context, args: &Args) -> Result<Change> {
-    let repo = &context.repo;
-    let is_given = args.staged || args.worktree || args.base.is_some() && args.head.is_some();
-    let job = Ci::detect().filter(|_| !is_given).map(Ci::change).transpose()?.flatten();
-    let head = match (args, &job) {
-        (Args { staged: true, .. }, _) => Head::Uncommitted(Uncommitted::Staged),
-        (Args { worktree: true, .. }, _) => Head::Uncommitted(Uncommitted::Worktree),
-        (Args { head: None, .. }, Some(job)) => Head::Commit(repo.resolve(&job.head.to_string())?),
-        (Args { head, .. }, _) => Head::Commit(repo.resolve(head.as_deref().unwrap_or("HEAD"))?),
-    };
-    let base = match (&args.base, job.map(|job| job.base), head) {
-        (Some(base), ..) => base.clone(),
-        (None, Some(Base::Commit(commit)), _) => commit.to_string(),
-        (None, Some(Base::Branch(name)), _) => repo.fetch_branch(&name)?,
-        (None, None, Head::Uncommitted(_)) => "HEAD".to_owned(),
-        (None, None, Head::Commit(_)) => repo.default_branch().ok_or_else(|| {
-            usage("cannot tell the default branch; name it with --base, or run `git remote set-head origin --auto`")
-        })?,
-    };
-    Ok(Change { base: repo.resolve(&base)?, head, trusts_only_base: context.in_ci })
 }

@@ -30,13 +30,33 @@ impl Config {
         if content.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
-        let text = std::str::from_utf8(content).map_err(|_| Error::NotUtf8)?.trim_start_matches('\u{feff}');
-        let config: Option<Self> = serde_yaml::from_str(text).map_err(|cause| Error::Invalid { cause })?;
+        let text = decode(content).ok_or(Error::NotUtf8)?;
+        let config: Option<Self> =
+            serde_yaml::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| Error::Invalid { cause })?;
         match config.unwrap_or_default() {
             Self { fix_pattern: Some(_), fixes: Some(_), .. } => Err(Error::PatternWithCorrections),
             config => Ok(config),
         }
     }
+
+    /// Whether content that cannot be parsed seems to ask for `fail-on`, in any spelling and encoding.
+    pub fn mentions_failing(content: &[u8]) -> bool {
+        let settings = content.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b'#').next());
+        let letters = settings.flatten().filter(|byte| byte.is_ascii_alphabetic() || **byte == b',');
+        let letters: String = letters.map(|&letter| char::from(letter.to_ascii_lowercase())).collect();
+        letters.split("failon").skip(1).any(|value| !value.starts_with("never") || value.starts_with("never,"))
+    }
+}
+
+/// UTF-8, or UTF-16 with a byte order mark, which is what `>` writes in Windows PowerShell.
+fn decode(content: &[u8]) -> Option<String> {
+    let unit = match content {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(content.to_vec()).ok(),
+    };
+    let (pairs, []) = content.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<_, _>>().ok()
 }
 
 fn in_plain_words(message: &str) -> String {
@@ -93,7 +113,7 @@ mod tests {
         assert!(error("fix-pattern: \"^fix\\b\"\n").contains("single quotes"));
         assert!(error("fix-pattern: '('\n").contains("unclosed group"));
         assert!(error("depth: 0\n").contains("a whole number above 0 at line 1"));
-        assert!(matches!(Config::parse(b"\xff\xfed\0e\0"), Err(Error::NotUtf8)));
+        assert!(matches!(Config::parse(b"# caf\xe9"), Err(Error::NotUtf8)));
     }
 
     #[test]

@@ -19,9 +19,6 @@ pub enum Error {
         /// What went wrong.
         source: BoxedError,
     },
-    /// The references are kept in a reftable.
-    #[error("this repository keeps its references in a reftable, which linespots cannot read")]
-    Reftable,
     /// `HEAD` points to nothing yet.
     #[error("the current branch has no commits yet")]
     NoCommits,
@@ -37,6 +34,15 @@ pub enum Error {
     /// A commit or tree is absent.
     #[error("the repository lacks object {0}")]
     MissingObject(ObjectId),
+    /// A partial clone left a tree on the server.
+    #[error("this partial clone lacks the folders of older commits")]
+    Treeless,
+    /// A symbolic link in a commit leads to no file of that commit.
+    #[error("{0} is a link that leads to no file in the repository")]
+    BrokenLink(BString),
+    /// Temporary files cannot be written.
+    #[error("cannot write to the temporary folder")]
+    Scratch(#[source] std::io::Error),
     /// A version of a file is absent.
     #[error("the repository lacks a version of {0}")]
     MissingFile(BString),

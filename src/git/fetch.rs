@@ -1,85 +1,117 @@
-//! Completing shallow and partial clones through git, which has the user's credentials.
+//! Getting what shallow and partial clones lack, through git, which has the user's credentials.
+//!
+//! In CI everything goes to a scratch repository, so that later steps find the checkout as it was.
 
 use std::process::Command;
-use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, PoisonError};
 
 use bstr::{BString, ByteSlice};
 
 use super::{Error, Repository, Result, process};
 use crate::types::ObjectId;
 
-/// How many generations the first deepening adds: enough for a default window.
-pub(super) const FIRST_DEEPENING: usize = 2500;
+/// How many generations the first fetch gets: a default window, and the change on top of it.
+const FIRST_DEPTH: usize = 2100;
+/// How many generations each deepening adds. The one after these gets all.
+const DEEPENINGS: [usize; 2] = [FIRST_DEPTH, 10_000];
 
 /// What may be fetched when a clone is incomplete.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fetching {
-    /// Commits beyond a shallow boundary. This changes the clone, so it is for CI.
+    /// Commits that the clone lacks. They are not kept, so this is for CI.
     pub commits: bool,
     /// The files that a partial clone left on the server.
     pub files: bool,
 }
 
 impl Repository {
-    /// Runs a walk, deepening the clone for as long as the walk meets its boundary.
+    /// Says that few files will be read, so that commits are better fetched without theirs.
+    pub fn expect_few_files(&self) {
+        self.reads_few_files.get_or_init(|| ());
+    }
+
+    /// Why files could not be fetched, in git's words.
+    pub fn fetch_failure(&self) -> Option<&Error> {
+        self.fetch_failure.get()
+    }
+
+    /// Runs a walk, fetching older commits for as long as the walk meets a shallow boundary.
     pub(super) fn deepening<T>(&self, mut walk: impl FnMut() -> Result<T>) -> Result<T> {
-        let [first, second] = [1, 4].map(|times| format!("--deepen={}", times * FIRST_DEEPENING));
-        for extent in [first.as_str(), second.as_str(), "--unshallow"] {
+        loop {
+            let before = self.objects();
             match walk() {
-                Err(Error::Shallow(boundary))
-                    if self.fetching.commits
-                        && let Some(remote) = self.remote() =>
-                {
-                    self.fetch(&remote, &[extent], &[boundary])?;
+                Err(Error::Shallow(boundary)) if self.can_fetch_commits() => {
+                    self.deepen(boundary)?;
+                    if Arc::ptr_eq(&before, &self.objects()) {
+                        return Err(Error::Shallow(boundary));
+                    }
                 }
                 result => return result,
             }
         }
-        walk()
     }
 
-    /// Fetches a commit by its id, if that is allowed.
-    pub(super) fn fetch_commit(&self, id: ObjectId) -> Result<bool> {
-        let Some(remote) = self.remote().filter(|_| self.fetching.commits) else { return Ok(false) };
-        // A depth would make a complete clone shallow.
-        self.fetch(&remote, if self.is_shallow() { &["--depth=1"] } else { &[] }, &[id])?;
-        Ok(true)
-    }
-
-    /// Brings the clone's copy of a remote branch up to date, if that is allowed, and gives its name.
-    pub fn fetch_branch(&self, branch: &str) -> Result<String> {
-        let Some(remote) = self.remote() else { return Ok(branch.to_owned()) };
-        let copy = format!("refs/remotes/{remote}/{branch}");
-        if self.fetching.commits {
-            let depth: &[_] = if self.is_shallow() { &["--depth=1"] } else { &[] };
-            let fetched = self.fetch(&remote, depth, &[format!("+refs/heads/{branch}:{copy}")]);
-            // A complete checkout has every branch, and may have been left no credentials.
-            if self.is_shallow() || self.try_resolve(&copy)?.is_none() {
-                fetched?;
-            }
+    fn deepen(&self, boundary: ObjectId) -> Result<()> {
+        // Another thread may be getting the same commits.
+        let mut progress = self.deepened.lock().unwrap_or_else(PoisonError::into_inner);
+        let times = progress.clone().map_err(Error::Fetch)?;
+        let wanted: Vec<_> = self.missing_parents(boundary)?.iter().map(by_id).collect();
+        if wanted.is_empty() || times > DEEPENINGS.len() {
+            return Ok(());
         }
-        Ok(copy)
+        let extent = DEEPENINGS.get(times).map_or("--unshallow".to_owned(), |depth| format!("--deepen={depth}"));
+        let fetched = self.fetch_commits(Some(&extent), wanted);
+        *progress = if let Err(Error::Fetch(reason)) = &fetched { Err(reason.clone()) } else { Ok(times + 1) };
+        fetched
     }
 
-    /// Fetches in one batch those of the blobs that a partial clone lacks.
+    /// Fetches in one go some commits and branches that are about to be asked for, if that is allowed.
+    ///
+    /// A failure shows when the one that caused it is asked for.
+    pub fn fetch_ahead(&self, commits: &[ObjectId], branches: &[&str]) {
+        let _ = self.fetch_tips(commits, branches);
+    }
+
+    /// The newest commit of a remote's branch; `None` if commits may not be fetched.
+    pub fn fetch_branch(&self, branch: &str) -> Result<Option<ObjectId>> {
+        self.fetch_tips(&[], &[branch])?;
+        Ok(self.fetched_branch(branch))
+    }
+
+    /// Fetches the commits and branches that are not here yet, with their recent history, if that is allowed.
+    pub(super) fn fetch_tips(&self, commits: &[ObjectId], branches: &[&str]) -> Result<()> {
+        if !self.can_fetch_commits() {
+            return Ok(());
+        }
+        let branches = branches.iter().filter(|branch| is_branch_name(branch) && self.fetched_branch(branch).is_none());
+        let mut wanted: Vec<_> = branches.map(|branch| format!("+refs/heads/{branch}:refs/heads/{branch}")).collect();
+        for &commit in commits {
+            let is_here = self.reader().contains(commit);
+            wanted.extend(if is_here { self.missing_parents(commit)? } else { vec![commit] }.iter().map(by_id));
+        }
+        self.fetch_commits(self.is_shallow().then_some(&format!("--depth={FIRST_DEPTH}")), wanted)
+    }
+
+    /// Fetches in one batch those of the blobs that are still on the server.
     ///
     /// If that fails they stay missing, and whoever reads one can name its file or skip it.
     pub fn prefetch(&self, blobs: impl IntoIterator<Item = ObjectId>) {
-        let Some(remote) = self.promisor().filter(|_| !self.is_offline.load(Relaxed)) else { return };
+        if !self.fetching.files || self.fetch_failure.get().is_some() {
+            return;
+        }
+        let deepened = || self.scratch.get().filter(|_| self.fetching.commits).and_then(|_| self.remote());
+        let Some(remote) = self.promisor().cloned().or_else(deepened) else { return };
         let mut reader = self.reader();
-        let mut missing: Vec<_> = blobs.into_iter().filter(|&blob| !reader.contains(blob)).collect();
-        // This look is slower, but sees what was fetched meanwhile, and the work tree's files.
-        missing.retain(|&blob| !matches!(reader.blob(blob), Ok(Ok(_))));
-        missing.sort_unstable();
-        missing.dedup();
-        if !missing.is_empty() && self.fetch(remote, &["--filter=blob:none"], &missing).is_err() {
-            self.is_offline.store(true, Relaxed);
+        let missing = blobs.into_iter().filter(|&blob| !reader.contains(blob));
+        let wanted = missing.map(|blob| blob.to_string()).collect();
+        // Asked what it has, git would name commits whose files it lacks.
+        if let Err(error) = self.fetch(&remote, &["fetch.negotiationAlgorithm=noop"], &["--filter=blob:none"], wanted) {
+            self.fetch_failure.get_or_init(|| error);
         }
     }
 
-    /// The remote that promised to deliver missing files, if they may be fetched.
-    fn promisor(&self) -> Option<&BString> {
+    /// The remote that promised to deliver what a partial clone lacks.
+    pub(super) fn promisor(&self) -> Option<&BString> {
         let find = || {
             let repo = self.local();
             let config = repo.config_snapshot();
@@ -89,25 +121,66 @@ impl Repository {
             let mut remotes = repo.remote_names().into_iter().map(|name| BString::from(name.as_bytes()));
             remotes.find(promises).or_else(|| config.string("extensions.partialClone"))
         };
-        self.promisor.get_or_init(|| self.fetching.files.then(find).flatten()).as_ref()
+        self.promisor.get_or_init(find).as_ref()
     }
 
-    fn fetch(&self, remote: &BString, options: &[&str], objects: &[impl std::fmt::Display]) -> Result<()> {
-        // Two runs of git would compete for its lock files.
-        static FETCHING: Mutex<()> = Mutex::new(());
-        let _turn = FETCHING.lock();
-        self.progress().begin("objects being fetched");
-        self.progress().advance(objects.len());
-        let failed = |cause: std::io::Error| Error::Fetch(format!("cannot run git: {cause}"));
-        let mut command = Command::new("git");
-        // From inside, so that git applies its own check on who owns the repository.
-        command.current_dir(self.location()).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
-        if options.iter().any(|option| option.starts_with("--filter")) {
-            command.args(["-c", "fetch.negotiationAlgorithm=noop"]);
-        }
-        command.args(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no"]);
-        command.args(["--no-auto-gc", "--stdin"]).args(options).arg("--").arg(remote.to_os_str_lossy());
-        let wanted: String = objects.iter().map(|id| format!("{id}\n")).collect();
-        process::run(&mut command, &wanted).map_err(failed)?.map(drop).map_err(Error::Fetch)
+    fn can_fetch_commits(&self) -> bool {
+        self.fetching.commits && self.remote().is_some()
     }
+
+    fn fetched_branch(&self, branch: &str) -> Option<ObjectId> {
+        self.scratch.get().filter(|_| is_branch_name(branch))?.reference(&format!("refs/heads/{branch}"))
+    }
+
+    fn missing_parents(&self, commit: ObjectId) -> Result<Vec<ObjectId>> {
+        let mut reader = self.reader();
+        let Some(commit) = reader.peel_to_commit(commit)? else { return Ok(Vec::new()) };
+        let parents = reader.commit(commit)?.into_iter().flat_map(|commit| commit.parents);
+        Ok(parents.map(|parent| parent.id).filter(|&parent| !reader.contains(parent)).collect())
+    }
+
+    fn fetch_commits(&self, extent: Option<&str>, wanted: Vec<String>) -> Result<()> {
+        let Some(remote) = self.remote() else { return Ok(()) };
+        // A server without filters sends the files all the same.
+        let is_blobless = self.fetching.files && self.reads_few_files.get().is_some();
+        let options: Vec<_> = extent.into_iter().chain(is_blobless.then_some("--filter=blob:none")).collect();
+        self.fetch(&remote, &[], &options, wanted)
+    }
+
+    fn fetch(&self, remote: &BString, settings: &[&str], options: &[&str], mut wanted: Vec<String>) -> Result<()> {
+        wanted.sort_unstable();
+        wanted.dedup();
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        // Two runs of git would compete for its lock files.
+        let _turn = self.fetch_turn.lock().unwrap_or_else(PoisonError::into_inner);
+        self.progress().begin("objects being fetched");
+        self.progress().advance(wanted.len());
+        let mut git = self.fetching_git()?;
+        git.args(settings.iter().flat_map(|setting| ["-c", setting]));
+        git.args(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--no-prune"]);
+        git.args(["--no-auto-gc", "--refmap=", "--stdin"]).args(options).arg("--").arg(remote.to_os_str_lossy());
+        process::run(&mut git, (wanted.join("\n") + "\n").as_bytes()).map_err(Error::Fetch)?;
+        self.reopen_objects()
+    }
+
+    fn fetching_git(&self) -> Result<Command> {
+        if !self.fetching.commits {
+            return self.git();
+        }
+        let mut git = self.scratch_git()?;
+        git.env("GIT_TERMINAL_PROMPT", "0").args(["-c", "core.fsync=none", "-c", "fetch.writeCommitGraph=false"]);
+        Ok(git)
+    }
+}
+
+/// A refspec for a commit. Its reference lets the next fetch tell the server what is here.
+fn by_id(commit: &ObjectId) -> String {
+    format!("{commit}:refs/commits/{commit}")
+}
+
+/// Names come from events and options, and become part of a refspec and of a path.
+fn is_branch_name(name: &str) -> bool {
+    gix::validate::reference::name(format!("refs/heads/{name}").as_str().into()).is_ok()
 }

@@ -30,7 +30,8 @@ impl Packs {
         if store.replacements().next().is_some() {
             return Self::default();
         }
-        let files = std::fs::read_dir(store.path().join("pack")).into_iter().flatten().flatten();
+        let folders = store.alternate_db_paths().into_iter().flatten().chain([store.path().to_owned()]);
+        let files = folders.flat_map(|folder| std::fs::read_dir(folder.join("pack"))).flatten().flatten();
         let indices = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|it| it == "idx"));
         let mut bundles: Vec<_> = indices.filter_map(|path| Bundle::at(path, store.object_hash()).ok()).collect();
         bundles.sort_by_key(|bundle| std::cmp::Reverse(bundle.index.num_objects()));

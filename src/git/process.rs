@@ -1,15 +1,67 @@
 //! Running git itself.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use regex::Regex;
 
-/// Runs a command that reads all of its input before it writes. Gives its output, or what it said on failing.
-pub(super) fn run(git: &mut Command, input: &str) -> io::Result<Result<Vec<u8>, String>> {
-    let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    // If git has stopped reading, its own message says why.
-    let _ = git.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
-    let output = git.wait_with_output()?;
-    Ok(if output.status.success() { Ok(output.stdout) } else { Err(output.stderr.trim().to_str_lossy().into_owned()) })
+use super::{Error, Repository, Result};
+
+impl Repository {
+    /// Git, set to work on this repository. Its settings can name programs, so it must be trusted.
+    pub(super) fn git(&self) -> Result<Command> {
+        let mut git = Command::new("git");
+        git.current_dir(self.location()).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+        if !self.is_trusted {
+            // Git checks the owner only of a repository that it finds by itself.
+            run(git.args(["rev-parse", "--git-dir"]), b"").map_err(Error::Git)?;
+            git = Command::new("git");
+        }
+        let folder = std::path::absolute(self.shared.git_dir()).map_err(Error::reading("the current folder"))?;
+        git.current_dir(self.location()).env("GIT_DIR", folder).env_remove("GIT_WORK_TREE");
+        Ok(git)
+    }
+
+    /// The output of a git command in this repository.
+    pub(super) fn ask_git(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>, input: &str) -> Result<Vec<u8>> {
+        run(self.git()?.args(args), input.as_bytes()).map_err(Error::Git)
+    }
+}
+
+/// Gives a command's output, or what it said on failing, without credentials.
+pub(super) fn run(git: &mut Command, input: &[u8]) -> std::result::Result<Vec<u8>, String> {
+    let mut finish = || -> io::Result<_> {
+        let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let stdin = git.stdin.take();
+        std::thread::scope(|scope| {
+            // If git has stopped reading, its own message says why.
+            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+            git.wait_with_output()
+        })
+    };
+    let output = finish().map_err(|cause| format!("cannot run git: {cause}"))?;
+    if output.status.success() { Ok(output.stdout) } else { Err(masked(&output.stderr.trim().to_str_lossy())) }
+}
+
+/// Hides the parts of an address that can hold a token: the user, the password and the query.
+fn masked(message: &str) -> String {
+    static SECRETS: LazyLock<[Regex; 2]> =
+        LazyLock::new(|| [r"(://)\S*(@)", r"(://[^\s?]*\?)[^\s']*()"].map(|it| Regex::new(it).expect("it is valid")));
+    SECRETS.iter().fold(message.to_owned(), |text, secret| secret.replace_all(&text, "${1}***${2}").into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::masked;
+
+    #[test]
+    fn credentials_in_addresses_are_masked() {
+        assert_eq!(masked("no Password for 'http://token@host': no"), "no Password for 'http://***@host': no");
+        assert_eq!(masked("at https://me:p@s/s@host/a.git and"), "at https://***@host/a.git and");
+        assert_eq!(masked("access 'https://host/a?token=x/': 403"), "access 'https://host/a?***': 403");
+        assert_eq!(masked("git@host: Permission denied. Typo?"), "git@host: Permission denied. Typo?");
+    }
 }

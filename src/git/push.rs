@@ -2,12 +2,11 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
-use super::{Error, Repository, Result, process};
+use super::{Repository, Result};
 use crate::types::ObjectId;
 
 type Parents = HashMap<ObjectId, Vec<ObjectId>>;
@@ -30,15 +29,15 @@ impl Repository {
         Ok(())
     }
 
-    /// For each pushed commit, those that it builds on: the parents of the commits that the remote lacks.
+    /// For each pushed commit, those that it builds on: other pushed ones, and those that the remote has.
     ///
-    /// The remote has its tracking branches and the commits in `known`. None of a head's bases is an ancestor of
-    /// another. It has none if the remote has the head already, or none of its history.
+    /// The remote has its tracking branches and the commits in `known`. A head has no bases if the remote has it
+    /// already, or none of its history.
     pub fn push_bases(&self, heads: &[ObjectId], remote: &str, known: &[ObjectId]) -> Result<Vec<Vec<ObjectId>>> {
         // A fork lags behind its upstream, whose commits are not the pusher's. A URL or a new remote has no
         // tracking branches, so then all that was ever fetched or pushed stands in for them.
         let own = format!("--remotes={remote}");
-        let published: &[&str] = if self.tracks(remote) { &[&own, "--remotes=upstream"] } else { &["--remotes"] };
+        let published: &[&str] = if self.tracks(remote)? { &[&own, "--remotes=upstream"] } else { &["--remotes"] };
         let tips = heads.iter().map(|id| format!("{id}\n")).chain(known.iter().map(|id| format!("^{id}\n")));
         // One walk for all, since a push can hold thousands of tags.
         let walk = [&["rev-list", "--parents", "--stdin", "--not"], published, &["--"]].concat();
@@ -49,43 +48,26 @@ impl Repository {
         };
         let lacked: Parents = listed.lines().filter_map(family).collect();
         let is_first_push = lacked.values().flatten().all(|parent| lacked.contains_key(parent));
-        let bases = |head| if is_first_push { Ok(Vec::new()) } else { self.independent(boundary(&lacked, head)) };
-        heads.iter().copied().map(bases).collect()
+        let pushed = heads.iter().copied().collect();
+        Ok(heads
+            .iter()
+            .map(|&head| if is_first_push { Vec::new() } else { boundary(&lacked, &pushed, head) })
+            .collect())
     }
 
-    fn independent(&self, mut commits: Vec<ObjectId>) -> Result<Vec<ObjectId>> {
-        if commits.len() > 1 {
-            let options = ["merge-base", "--independent"].map(str::to_owned).into_iter();
-            let independent = self.ask_git(options.chain(commits.iter().map(ObjectId::to_string)), "")?;
-            commits.retain(|commit| independent.contains_str(commit.to_string()));
-        }
-        Ok(commits)
-    }
-
-    fn tracks(&self, remote: &str) -> bool {
-        let repo = self.local();
-        let prefix = format!("refs/remotes/{remote}/");
-        repo.references().is_ok_and(|all| all.prefixed(prefix.as_str()).is_ok_and(|mut found| found.next().is_some()))
-    }
-
-    /// Runs a git command that reads all of its input before it writes.
-    fn ask_git(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>, input: &str) -> Result<Vec<u8>> {
-        let run = || {
-            let mut git = Command::new("git");
-            git.env("GIT_DIR", std::path::absolute(self.shared.git_dir())?).env_remove("GIT_WORK_TREE");
-            process::run(git.current_dir(self.location()).args(args), input)
-        };
-        run().map_err(|cause| Error::Git(cause.to_string()))?.map_err(Error::Git)
+    fn tracks(&self, remote: &str) -> Result<bool> {
+        Ok(!self.ask_git(["for-each-ref", "--count=1", &format!("refs/remotes/{remote}/")], "")?.is_empty())
     }
 }
 
-/// Where the ancestry of `head` leaves a set of commits. What was merged in comes before what it was merged into.
-fn boundary(commits: &Parents, head: ObjectId) -> Vec<ObjectId> {
+/// Where the ancestry of `head` leaves a set of commits, or meets another of the `heads`. Stopping there has each
+/// commit of a stack of tags reviewed once, and not once for every tag above it.
+fn boundary(commits: &Parents, heads: &HashSet<ObjectId>, head: ObjectId) -> Vec<ObjectId> {
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
     let mut pending = commits.get(&head).cloned().unwrap_or_default();
     while let Some(commit) = pending.pop() {
         if seen.insert(commit) {
-            match commits.get(&commit) {
+            match commits.get(&commit).filter(|_| !heads.contains(&commit)) {
                 Some(parents) => pending.extend(parents),
                 None => found.push(commit),
             }

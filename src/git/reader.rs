@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use gix::objs::{Find, FindHeader, Kind};
 use rayon::prelude::*;
 
-use super::packs::{Packs, Unpacker};
+use super::objects::Objects;
+use super::packs::Unpacker;
 use super::{Error, Repository, Result};
 use crate::types::{MAX_FILE_SIZE, ObjectId, SkipReason, is_binary};
 
@@ -25,8 +26,9 @@ pub struct Reader<'a> {
 
 /// What a reader hands on to the next one.
 pub(super) struct Caches {
+    source: Arc<Objects>,
     unpacker: Unpacker,
-    /// For loose objects, alternates, packs fetched since the start, and errors.
+    /// For loose objects, unusual ones, and errors.
     objects: gix::odb::Cache<gix::odb::store::Handle<Arc<gix::odb::Store>>>,
     buffer: Vec<u8>,
     trees: HashMap<ObjectId, Arc<[u8]>>,
@@ -38,7 +40,9 @@ impl Repository {
     /// A reader for this thread. Keep it for a whole run of reads: it caches.
     pub fn reader(&self) -> Reader<'_> {
         let idle = self.idle_caches.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        Reader { repo: self, caches: idle }
+        let mut reader = Reader { repo: self, caches: idle };
+        reader.catch_up();
+        reader
     }
 
     /// Reads each item's blob on all cores, and maps it. The results keep the items' order.
@@ -63,11 +67,8 @@ impl Repository {
 
     /// Sorts items as their blobs lie in the packs, where those that share deltas are together.
     pub fn sort_for_reading<I>(&self, items: &mut [I], blob: impl Fn(&I) -> Option<ObjectId>) {
-        items.sort_by_cached_key(|item| self.packs().place(&blob(item)?));
-    }
-
-    fn packs(&self) -> &Packs {
-        self.packs.get_or_init(|| Packs::open(&self.shared.objects))
+        let objects = self.objects();
+        items.sort_by_cached_key(|item| objects.packs().place(&blob(item)?));
     }
 }
 
@@ -80,9 +81,12 @@ impl Drop for Reader<'_> {
 impl Reader<'_> {
     /// A file's content. Binary content is returned at any size that can be read.
     pub fn blob(&mut self, id: ObjectId) -> Result<Blob> {
+        if let Some(stand_in) = self.repo.oversized.lock().unwrap_or_else(PoisonError::into_inner).get(&id) {
+            return Ok(stand_in.clone());
+        }
         let content = match self.object(id) {
             Ok(Some(_)) => Some(std::mem::take(&mut self.caches().buffer)),
-            Ok(None) => self.repo.unwritten.lock().unwrap_or_else(PoisonError::into_inner).get(&id).cloned(),
+            Ok(None) => None,
             // The allocation cap turns a huge object into an error.
             Err(error) => match self.size(id) {
                 Some(size) if size > MAX_FILE_SIZE => return Ok(Err(SkipReason::TooLarge)),
@@ -97,16 +101,19 @@ impl Reader<'_> {
 
     /// An object's size in bytes, which is much cheaper than its content.
     pub fn size(&mut self, id: ObjectId) -> Option<usize> {
-        let packs = self.repo.packs();
-        if let Some(size) = self.caches().unpacker.size(packs, &id) {
-            return Some(size);
-        }
-        let header = self.caches().objects.try_header(&id).ok()??;
-        usize::try_from(header.size).ok()
+        let Caches { source, unpacker, objects, .. } = self.caches();
+        let size = unpacker.size(source.packs(), &id);
+        let size = size.or_else(|| usize::try_from(objects.try_header(&id).ok()??.size).ok());
+        size.or_else(|| self.catch_up().then(|| self.size(id))?)
     }
 
+    /// Whether an object needs no fetching.
     pub(super) fn contains(&mut self, id: ObjectId) -> bool {
-        self.repo.packs().place(&id).is_some() || self.caches().objects.exists_without_refresh(&id)
+        let Caches { source, objects, .. } = self.caches();
+        source.packs().place(&id).is_some()
+            || objects.exists_without_refresh(&id)
+            || self.repo.oversized.lock().unwrap_or_else(PoisonError::into_inner).contains_key(&id)
+            || self.catch_up() && self.contains(id)
     }
 
     pub(super) fn tree(&mut self, id: ObjectId) -> Result<Arc<[u8]>> {
@@ -117,7 +124,11 @@ impl Reader<'_> {
         let tree = match caches.older_trees.remove(&id) {
             Some(tree) => tree,
             None if id.is_empty_tree() => Arc::default(),
-            None => self.object(id)?.ok_or(Error::MissingObject(id))?.1.into(),
+            None => match self.object(id)?.map(|(_, tree)| tree.into()) {
+                Some(tree) => tree,
+                None if self.repo.promisor().is_some() => return Err(Error::Treeless),
+                None => return Err(Error::MissingObject(id)),
+            },
         };
         let caches = self.caches();
         caches.tree_bytes += tree.len();
@@ -141,28 +152,35 @@ impl Reader<'_> {
     }
 
     pub(super) fn object(&mut self, id: ObjectId) -> Result<Option<(Kind, &[u8])>> {
-        let packs = self.repo.packs();
-        let Caches { unpacker, objects, buffer, .. } = self.caches();
-        if let Some(kind) = unpacker.read(packs, &id, buffer) {
-            return Ok(Some((kind, buffer)));
+        let Caches { source, unpacker, objects, buffer, .. } = self.caches();
+        let kind = match unpacker.read(source.packs(), &id, buffer) {
+            None => objects.try_find(&id, buffer).map_err(|cause| Error::corrupt(id, cause))?.map(|object| object.kind),
+            kind => kind,
+        };
+        if kind.is_none() && self.catch_up() {
+            return self.object(id);
         }
-        let object = objects.try_find(&id, buffer).map_err(|cause| Error::corrupt(id, cause))?;
-        Ok(object.map(|object| (object.kind, object.data)))
+        Ok(kind.map(|kind| (kind, &self.caches().buffer[..])))
+    }
+
+    /// Drops caches that date from before a fetch, and tells whether there were any.
+    fn catch_up(&mut self) -> bool {
+        self.caches.take_if(|caches| !Arc::ptr_eq(&caches.source, &self.repo.objects())).is_some()
     }
 
     fn caches(&mut self) -> &mut Caches {
-        self.caches.get_or_insert_with(|| Caches {
-            objects: self
-                .repo
-                .shared
-                .objects
-                .to_cache_arc()
-                .with_pack_cache(|| Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(DELTA_BASE_BYTES))),
-            unpacker: Unpacker::default(),
-            buffer: Vec::new(),
-            trees: HashMap::default(),
-            older_trees: HashMap::default(),
-            tree_bytes: 0,
+        self.caches.get_or_insert_with(|| {
+            let source = self.repo.objects();
+            let delta_bases = || Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(DELTA_BASE_BYTES)) as _;
+            Caches {
+                objects: source.store.to_cache_arc().with_pack_cache(delta_bases),
+                source,
+                unpacker: Unpacker::default(),
+                buffer: Vec::new(),
+                trees: HashMap::default(),
+                older_trees: HashMap::default(),
+                tree_bytes: 0,
+            }
         })
     }
 }

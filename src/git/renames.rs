@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Reader, Repository, Result};
-use crate::types::{FileChange, ObjectId, SkipReason, file_name, is_binary};
+use crate::types::{FileChange, MAX_FILE_SIZE, ObjectId, SkipReason, file_name, is_binary};
 
 /// Similarities are on git's scale, so that they round as git's do.
 const IDENTICAL: u64 = 60_000;
@@ -222,6 +222,9 @@ struct Fingerprint {
 
 impl Fingerprint {
     fn read(reader: &mut Reader, blob: ObjectId) -> Result<std::result::Result<Self, SkipReason>> {
+        if reader.size(blob).is_some_and(|size| size > MAX_FILE_SIZE) {
+            return Ok(Err(SkipReason::TooLarge));
+        }
         Ok(reader.blob(blob)?.map(|content| Self::new(&content)))
     }
 

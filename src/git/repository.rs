@@ -1,55 +1,71 @@
-//! Opening a repository, and what its names stand for.
+//! Opening a repository.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use foldhash::HashMap;
 
-use super::packs::Packs;
+use super::objects::{ALLOCATION_LIMIT, Objects};
 use super::reader::Caches;
-use super::{Error, Fetching, Result};
+use super::scratch::Scratch;
+use super::{Blob, Error, Fetching, Result};
 use crate::types::{ObjectId, Progress};
-
-/// Names that default branches go by, when the remote has not said.
-const USUAL_DEFAULT_BRANCHES: [&str; 5] = ["main", "master", "trunk", "develop", "default"];
 
 /// A git repository, which many threads can read at once.
 pub struct Repository {
     pub(super) shared: gix::ThreadSafeRepository,
-    pub(super) fetching: Fetching,
+    /// Whether it is the user's own, or vouched for.
+    pub(super) is_trusted: bool,
+    pub(super) objects: Mutex<Arc<Objects>>,
     pub(super) idle_caches: Mutex<Vec<Caches>>,
-    /// Work tree files under review, which are never written to the object database.
-    pub(super) unwritten: Mutex<HashMap<ObjectId, Vec<u8>>>,
-    pub(super) packs: OnceLock<Packs>,
+    /// What is read in place of the work tree's files that are over the size limit.
+    pub(super) oversized: Mutex<HashMap<ObjectId, Blob>>,
+    pub(super) fetching: Fetching,
+    pub(super) reads_few_files: OnceLock<()>,
     pub(super) promisor: OnceLock<Option<BString>>,
-    /// Whether fetching files has failed, so that it is not tried again.
-    pub(super) is_offline: AtomicBool,
+    /// How often older commits have been fetched, or why that failed.
+    pub(super) deepened: Mutex<std::result::Result<usize, String>>,
+    pub(super) fetch_turn: Mutex<()>,
+    /// Once fetching files has failed, it is not tried again.
+    pub(super) fetch_failure: OnceLock<Error>,
     progress: Arc<Progress>,
+    /// Dropped last, since Windows cannot remove packs that are still mapped.
+    pub(super) scratch: OnceLock<Scratch>,
 }
 
 impl Repository {
     /// Opens the repository at or above a folder, heeding `GIT_DIR` as git does.
     pub fn discover(folder: &Path, fetching: Fetching) -> Result<Self> {
-        // A fixed cap, so that a checkout owned by somebody else gives the same result.
-        let options = |options: gix::open::Options, _| options.config_overrides(["gitoxide.objects.allocLimit=256m"]);
+        // A checkout owned by somebody else gives the same result. That is safe, as we let gix run no program.
+        let options = |options: gix::open::Options, _| {
+            options
+                .config_overrides([format!("gitoxide.objects.allocLimit={ALLOCATION_LIMIT}")])
+                .filter_config_section(|_| true)
+        };
         let shared =
             gix::ThreadSafeRepository::discover_with_environment_overrides_opts(folder, Default::default(), options)
                 .map_err(|cause| Error::Open { path: folder.to_owned(), source: cause.into() })?;
-        if shared.to_thread_local().config_snapshot().string("extensions.refStorage").is_some_and(|s| s == "reftable") {
-            return Err(Error::Reftable);
-        }
         Ok(Self {
+            is_trusted: shared.to_thread_local().git_dir_trust() == gix::sec::Trust::Full,
+            objects: Mutex::new(Arc::new(Objects::new(shared.objects.clone()))),
             shared,
-            fetching,
             idle_caches: Mutex::default(),
-            unwritten: Mutex::default(),
-            packs: OnceLock::new(),
+            oversized: Mutex::default(),
+            fetching,
+            reads_few_files: OnceLock::new(),
             promisor: OnceLock::new(),
-            is_offline: AtomicBool::new(false),
+            deepened: Mutex::new(Ok(0)),
+            fetch_turn: Mutex::default(),
+            fetch_failure: OnceLock::new(),
             progress: Arc::default(),
+            scratch: OnceLock::new(),
         })
+    }
+
+    /// Lets git run here whoever owns the repository, if it lies within a folder that the caller vouches for.
+    pub fn trust_within(&mut self, folder: &Path) {
+        self.is_trusted |= folder.canonicalize().is_ok_and(|folder| self.location().starts_with(folder));
     }
 
     /// The counter that long reads keep up to date.
@@ -68,79 +84,13 @@ impl Repository {
         folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
     }
 
-    /// The commit that a revision names. In CI, a full id that the clone lacks is fetched.
-    pub fn resolve(&self, revision: &str) -> Result<ObjectId> {
-        if let Some(id) = self.try_resolve(revision)? {
-            return Ok(id);
-        }
-        if let Some(id) = ObjectId::from_hex(revision.as_bytes())
-            && self.fetch_commit(id)?
-            && let Some(id) = self.try_resolve(revision)?
-        {
-            return Ok(id);
-        }
-        // `HEAD~3` can lie beyond the end of a shallow clone, or behind a damaged commit.
-        if let Some((start, _)) = revision.split_once(['~', '^'])
-            && let Some(start) = self.try_resolve(start)?
-        {
-            self.window(start, super::fetch::FIRST_DEEPENING)?;
-            if let Some(id) = self.try_resolve(revision)? {
-                return Ok(id);
-            }
-        }
-        let unborn = self.local().head().is_ok_and(|head| head.is_unborn());
-        Err(if unborn && revision.starts_with("HEAD") {
-            Error::NoCommits
-        } else {
-            Error::UnknownRevision(revision.to_owned())
-        })
-    }
-
-    /// The commit that a revision names, if the clone has it.
-    pub fn try_resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
-        let (repo, ours) = (self.local(), |id: &gix::oid| ObjectId::from_bytes(id.as_bytes()));
-        let full_id = ObjectId::from_hex(revision.as_bytes());
-        if let Some(id) = full_id.filter(|id| id.as_bytes().len() == repo.object_hash().len_in_bytes()) {
-            return self.reader().peel_to_commit(id);
-        }
-        // A reference is followed apart, so that a damaged commit is not taken for a misspelt name.
-        let id = match repo.try_find_reference(revision) {
-            Ok(Some(mut reference)) => reference.follow_to_object().map(|id| ours(&id)),
-            _ => repo.rev_parse_single(revision).map(|id| ours(&id)),
-        };
-        id.map_or(Ok(None), |id| self.reader().peel_to_commit(id))
-    }
-
-    /// The branch that changes are usually merged into: the remote's default, or a local one.
-    pub fn default_branch(&self) -> Option<String> {
-        let repo = self.local();
-        let remote = self.remote().map(|remote| format!("refs/remotes/{remote}/"));
-        let remote_head = remote.iter().map(|prefix| format!("{prefix}HEAD"));
-        let prefixes = remote.iter().map(String::as_str).chain(["refs/heads/"]);
-        let usual = prefixes.flat_map(|prefix| USUAL_DEFAULT_BRANCHES.map(|name| format!("{prefix}{name}")));
-        remote_head.chain(usual).find_map(|name| {
-            let reference = repo.try_find_reference(name.as_str()).ok()??;
-            let target = reference.target();
-            let name = target.try_name().unwrap_or(reference.name());
-            repo.try_find_reference(name).ok()?.map(|_| name.shorten().to_string())
-        })
-    }
-
-    /// The address of the main remote, as configured. It can hold credentials.
-    pub fn remote_url(&self) -> Option<String> {
-        let key = format!("remote.{}.url", self.remote()?);
-        self.local().config_snapshot().string(key.as_str()).map(|url| url.to_string())
-    }
-
-    /// `origin`, or else the first remote.
-    pub(super) fn remote(&self) -> Option<BString> {
-        let names = self.local().remote_names();
-        let name = names.iter().find(|name| name.as_bytes() == b"origin").or(names.first())?;
-        Some(name.as_bytes().into())
-    }
-
     pub(super) fn is_shallow(&self) -> bool {
         self.local().is_shallow().unwrap_or(true)
+    }
+
+    /// Why a commit's parent cannot be read.
+    pub(super) fn lacks_parent(&self, child: ObjectId, parent: ObjectId) -> Error {
+        if self.is_shallow() { Error::Shallow(child) } else { Error::MissingObject(parent) }
     }
 
     pub(super) fn local(&self) -> gix::Repository {

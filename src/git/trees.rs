@@ -11,6 +11,8 @@ use crate::types::{File, FileChange, ObjectId};
 
 /// Git's own limit, which also keeps the recursion off the end of the stack.
 const MAX_PATH_BYTES: usize = 4096;
+/// Linux takes a longer chain of links for a loop.
+const MAX_LINKS: usize = 40;
 
 /// A set of file paths, kept by folder so that other folders need not be read.
 #[derive(Debug, Default)]
@@ -52,8 +54,39 @@ impl Repository {
     /// The content of one file of a tree, if it is there.
     pub fn read_file(&self, tree: ObjectId, path: &[u8]) -> Result<Option<Vec<u8>>> {
         let Some(file) = self.files(tree, Some(&PathSet::from_iter([path])))?.pop() else { return Ok(None) };
-        self.prefetch([file.blob]);
-        self.reader().blob(file.blob)?.map(Some).map_err(|_| Error::MissingFile(file.path))
+        self.content(file.blob, path).map(Some)
+    }
+
+    /// As [`Self::read_file`], following symbolic links as a checkout of the tree would.
+    pub fn read_linked_file(&self, root: ObjectId, path: &[u8]) -> Result<Option<Vec<u8>>> {
+        let names = |path: &[u8]| path.rsplit_str("/").map(<[u8]>::to_vec).collect::<Vec<_>>();
+        let (mut pending, mut folders, mut links) = (names(path), vec![root], 0);
+        while let (Some(name), Some(&folder)) = (pending.pop(), folders.last()) {
+            let tree = self.reader().tree(folder)?;
+            match (&name[..], TreeEntry::named(&tree, &name, root.as_bytes().len())) {
+                (b"" | b".", _) => {}
+                (b"..", _) => drop(folders.pop()),
+                (_, Some(entry)) if entry.is_tree() => folders.push(entry.id()),
+                (_, Some(entry)) if entry.is_regular_file() && pending.is_empty() => {
+                    return self.content(entry.id(), path).map(Some);
+                }
+                (_, Some(entry)) if entry.is_link() && links < MAX_LINKS => {
+                    let target = self.content(entry.id(), path)?;
+                    links += 1;
+                    if target.starts_with(b"/") {
+                        break;
+                    }
+                    pending.extend(names(&target));
+                }
+                _ => break,
+            }
+        }
+        if links == 0 { Ok(None) } else { Err(Error::BrokenLink(path.into())) }
+    }
+
+    fn content(&self, blob: ObjectId, path: &[u8]) -> Result<Vec<u8>> {
+        self.prefetch([blob]);
+        self.reader().blob(blob)?.map_err(|_| Error::MissingFile(path.into()))
     }
 }
 
@@ -151,12 +184,21 @@ impl<'a> TreeEntry<'a> {
         Some(Self { bytes, name, id })
     }
 
+    fn named(mut tree: &'a [u8], name: &[u8], id_len: usize) -> Option<Self> {
+        let next = || Self::first(tree, id_len).inspect(|entry| tree = &tree[entry.bytes.len()..]);
+        std::iter::from_fn(next).find(|entry| entry.name == name)
+    }
+
     fn id(self) -> ObjectId {
         ObjectId::from_bytes(self.id)
     }
 
     fn is_tree(&self) -> bool {
         self.bytes.starts_with(b"40") || self.bytes.starts_with(b"040")
+    }
+
+    fn is_link(&self) -> bool {
+        self.bytes.starts_with(b"120")
     }
 
     fn is_regular_file(&self) -> bool {

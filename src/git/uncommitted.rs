@@ -1,15 +1,31 @@
 //! Changes that are only in the index or the work tree.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::sync::PoisonError;
 
-use bstr::{BStr, BString};
+use bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::{Flags, Mode, Stage, Stat};
+use gix::index::fs::Metadata;
 
 use super::error::BoxedError;
-use super::{Error, Repository, Result, TreeDiff};
-use crate::types::{FileChange, ObjectId};
+use super::{Error, Repository, Result, TreeDiff, process};
+use crate::types::{FileChange, MAX_FILE_SIZE, ObjectId, SkipReason, is_binary};
+
+/// How much of a file tells whether it is binary.
+const SAMPLE_BYTES: u64 = 8000;
+/// Makes git only store files: streamed unless they are small, and with no hook, warning or other write.
+const STORING: [&str; 6] = [
+    "core.bigFileThreshold=256k",
+    "core.compression=0",
+    "core.fsync=none",
+    "core.safecrlf=false",
+    "core.splitIndex=false",
+    "core.hooksPath=/dev/null",
+];
+
+type Files = BTreeMap<BString, ObjectId>;
 
 /// Where uncommitted changes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +34,15 @@ pub enum Uncommitted {
     Staged,
     /// In the tracked files on disk, staged or not.
     Worktree,
+}
+
+/// A tracked file on disk, beside its entry in the index.
+enum OnDisk {
+    Gone,
+    Untouched,
+    Touched,
+    /// Touched, and over the size limit. It has this stand-in for an id.
+    Oversized(ObjectId),
 }
 
 impl Repository {
@@ -36,52 +61,99 @@ impl Repository {
         Ok(self.find_renames(vec![changes], |_| true)?.pop().unwrap_or_default())
     }
 
-    fn uncommitted_files(&self, place: Uncommitted) -> Result<BTreeMap<BString, ObjectId>> {
-        let repo = self.local();
-        let root = self.work_dir().ok_or(Error::Bare)?;
-        let (mut filters, index) = repo.filter_pipeline(None).map_err(Error::reading("the index"))?;
-        let stat_options = repo.stat_options().map_err(Error::reading("the git configuration"))?;
-
-        let mut on_disk = |entry: &gix::index::Entry,
-                           path: &BStr|
-         -> std::result::Result<Option<ObjectId>, BoxedError> {
-            let relative = gix::path::from_bstr(path)?;
-            let location = root.join(&relative);
-            let metadata = match gix::index::fs::Metadata::from_path_no_follow(&location) {
-                Ok(metadata) if metadata.is_file() => metadata,
-                Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Err(error)?,
-                _ => return Ok(None),
-            };
-            let stat = Stat::from_fs(&metadata)?;
-            if stat.matches(&entry.stat, stat_options) && !entry.stat.is_racy(index.timestamp(), stat_options) {
-                return Ok(Some(ObjectId::from_bytes(entry.id.as_bytes())));
-            }
-            // Line ends and filters as `git add` would apply them.
-            let mut content = Vec::new();
-            filters.convert_to_git(std::fs::File::open(location)?, &relative, &index)?.read_to_end(&mut content)?;
-            let id = gix::objs::compute_hash(repo.object_hash(), gix::objs::Kind::Blob, &content)?;
-            let id = ObjectId::from_bytes(id.as_bytes());
-            self.unwritten.lock().unwrap_or_else(PoisonError::into_inner).insert(id, content);
-            Ok(Some(id))
-        };
-
-        let mut files = BTreeMap::new();
+    fn uncommitted_files(&self, place: Uncommitted) -> Result<Files> {
+        self.work_dir().ok_or(Error::Bare)?;
+        let index = self.local().index_or_empty().map_err(Error::reading("the index"))?;
+        let stat_options = self.local().stat_options().map_err(Error::reading("the git configuration"))?;
+        let (mut files, mut touched) = (Files::new(), Vec::new());
         for entry in index.entries() {
             let (path, staged) = (entry.path(&index), ObjectId::from_bytes(entry.id.as_bytes()));
-            if entry.stage() != Stage::Unconflicted {
+            let is_merged = entry.stage() == Stage::Unconflicted;
+            let is_added = !entry.flags.contains(Flags::INTENT_TO_ADD);
+            if !is_merged && place == Uncommitted::Staged {
                 return Err(Error::Conflict(path.into()));
             } else if entry.mode.is_sparse() {
                 let inside = self.files(staged, None)?.into_iter();
                 files.extend(inside.map(|file| ([path, &file.path[..]].concat().into(), file.blob)));
-            } else if [Mode::FILE, Mode::FILE_EXECUTABLE].contains(&entry.mode) {
-                let blob = if place == Uncommitted::Worktree && !entry.flags.contains(Flags::SKIP_WORKTREE) {
-                    on_disk(entry, path).map_err(Error::reading(path))?
-                } else {
-                    (!entry.flags.contains(Flags::INTENT_TO_ADD)).then_some(staged)
-                };
-                files.extend(blob.map(|blob| (path.into(), blob)));
+            } else if ![Mode::FILE, Mode::FILE_EXECUTABLE].contains(&entry.mode) {
+                continue;
+            } else if place == Uncommitted::Staged || entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
+            {
+                files.extend(is_added.then(|| (path.into(), staged)));
+            } else {
+                let is_sure = is_merged && is_added && !entry.stat.is_racy(index.timestamp(), stat_options);
+                let is_untouched = |stat: Stat| is_sure && stat.matches(&entry.stat, stat_options);
+                match self.on_disk(path, staged, is_untouched).map_err(Error::reading(path))? {
+                    OnDisk::Gone => {}
+                    OnDisk::Untouched => drop(files.insert(path.into(), staged)),
+                    OnDisk::Oversized(id) => drop(files.insert(path.into(), id)),
+                    OnDisk::Touched => touched.push(path),
+                }
             }
         }
+        touched.dedup();
+        files.extend(self.store(&touched)?);
         Ok(files)
     }
+
+    fn on_disk(
+        &self,
+        path: &BStr,
+        staged: ObjectId,
+        is_untouched: impl Fn(Stat) -> bool,
+    ) -> std::result::Result<OnDisk, BoxedError> {
+        let location = self.work_dir().ok_or(Error::Bare)?.join(gix::path::from_bstr(path)?);
+        let metadata = match Metadata::from_path_no_follow(&location) {
+            Ok(metadata) if metadata.is_file() => metadata,
+            Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Err(error)?,
+            _ => return Ok(OnDisk::Gone),
+        };
+        if is_untouched(Stat::from_fs(&metadata)?) {
+            return Ok(OnDisk::Untouched);
+        } else if metadata.len() <= MAX_FILE_SIZE as u64 {
+            return Ok(OnDisk::Touched);
+        }
+        let mut sample = Vec::new();
+        File::open(location)?.take(SAMPLE_BYTES).read_to_end(&mut sample)?;
+        let content = if is_binary(&sample) { Ok(sample) } else { Err(SkipReason::TooLarge) };
+        let id = gix::objs::compute_hash(staged.kind(), gix::objs::Kind::Tag, path)?;
+        let id = ObjectId::from_bytes(id.as_bytes());
+        let was_oversized = self.reader().size(staged).is_some_and(|size| size > MAX_FILE_SIZE);
+        let ids = [id].into_iter().chain(was_oversized.then_some(staged));
+        self.oversized.lock().unwrap_or_else(PoisonError::into_inner).extend(ids.map(|id| (id, content.clone())));
+        Ok(OnDisk::Oversized(id))
+    }
+
+    /// Has git add files to a copy of the index and to the scratch repository, so that line ends, encodings and
+    /// filters are exactly those of `git diff`.
+    fn store(&self, paths: &[&BStr]) -> Result<Files> {
+        if paths.is_empty() {
+            return Ok(Files::new());
+        }
+        let scratch = self.scratch()?;
+        let index = scratch.path().join("index");
+        copy_with_its_time(&self.local().index_path(), &index).map_err(Error::Scratch)?;
+        let git = |args: &[&str], input: &[u8]| {
+            let mut git = self.git()?;
+            git.env("GIT_INDEX_FILE", &index).env("GIT_OBJECT_DIRECTORY", scratch.objects());
+            git.env("GIT_WORK_TREE", self.location()).args(STORING.iter().flat_map(|setting| ["-c", setting]));
+            process::run(git.args(args), input).map_err(Error::Git)
+        };
+        git(&["update-index", "--remove", "-z", "--stdin"], &bstr::join("\0", paths))?;
+        self.reopen_objects()?;
+        let listed = git(&["ls-files", "--stage", "-z"], b"")?;
+        let entries = listed.split_str("\0").filter_map(|entry| {
+            let (mode_id_stage, path) = entry.split_once_str("\t")?;
+            paths.binary_search(&path.as_bstr()).ok()?;
+            Some((path.into(), ObjectId::from_hex(mode_id_stage.fields().nth(1)?)?))
+        });
+        Ok(entries.collect())
+    }
+}
+
+/// Git goes by an index's time to tell which of its entries may be stale.
+fn copy_with_its_time(from: &std::path::Path, to: &std::path::Path) -> std::io::Result<()> {
+    let (mut original, mut copy) = (File::open(from)?, File::create(to)?);
+    std::io::copy(&mut original, &mut copy)?;
+    copy.set_modified(original.metadata()?.modified()?)
 }

@@ -16,7 +16,17 @@ impl Repository {
 
     /// The best common ancestor of two commits. In CI, a shallow clone is deepened as needed.
     pub fn merge_base(&self, one: ObjectId, other: ObjectId) -> Result<ObjectId> {
-        self.deepening(|| Graph::new(self).merge_base(one, other))?.ok_or(Error::Unrelated(one, other))
+        self.merge_bases(&[one], &[other])?.first().copied().ok_or(Error::Unrelated(one, other))
+    }
+
+    /// The commits that one of `these` and one of `those` both hold, less those that are ancestors of others.
+    pub fn merge_bases(&self, these: &[ObjectId], those: &[ObjectId]) -> Result<Vec<ObjectId>> {
+        self.deepening(|| Graph::new(self).merge_bases(these, those))
+    }
+
+    /// Whether a commit is `tip` or one of its ancestors.
+    pub fn holds(&self, tip: ObjectId, commit: ObjectId) -> Result<bool> {
+        Ok(self.merge_bases(&[tip], &[commit])? == [commit])
     }
 
     /// A commit's root tree.
@@ -46,9 +56,7 @@ impl<'a> Graph<'a> {
         if let Some(&number) = self.numbers.get(&id) {
             return Ok(number);
         }
-        let Some(commit) = self.reader.commit(id)? else {
-            return Err(if self.repo.is_shallow() { Error::Shallow(child) } else { Error::MissingObject(id) });
-        };
+        let commit = self.reader.commit(id)?.ok_or_else(|| self.repo.lacks_parent(child, id))?;
         self.numbers.insert(id, self.commits.len());
         self.commits.push(commit);
         Ok(self.commits.len() - 1)
@@ -99,26 +107,27 @@ impl<'a> Graph<'a> {
     }
 
     /// Unlike gix's, this fails at a shallow boundary that could hide a better base.
-    fn merge_base(mut self, one: ObjectId, other: ObjectId) -> Result<Option<ObjectId>> {
-        let (one, other) = (self.load(one, one)?, self.load(other, other)?);
-        let candidates = self.common_ancestors(one, other)?;
-        'candidates: for &candidate in &candidates {
+    fn merge_bases(mut self, these: &[ObjectId], those: &[ObjectId]) -> Result<Vec<ObjectId>> {
+        let mut load = |ids: &[ObjectId]| ids.iter().map(|&id| self.load(id, id)).collect::<Result<Vec<_>>>();
+        let (these, those) = (load(these)?, load(those)?);
+        let candidates = self.common_ancestors(&these, &those)?;
+        let mut bases = Vec::new();
+        for &candidate in &candidates {
             // Wrong clocks can put a commit before its descendant.
-            for &rival in candidates.iter().filter(|&&rival| rival != candidate) {
-                if self.common_ancestors(candidate, rival)?.contains(&candidate) {
-                    continue 'candidates;
-                }
+            let rivals: Vec<_> = candidates.iter().copied().filter(|&rival| rival != candidate).collect();
+            if rivals.is_empty() || !self.common_ancestors(&[candidate], &rivals)?.contains(&candidate) {
+                bases.push(self.commits[candidate].id);
             }
-            return Ok(Some(self.commits[candidate].id));
         }
-        Ok(None)
+        Ok(bases)
     }
 
-    fn common_ancestors(&mut self, one: usize, other: usize) -> Result<Vec<usize>> {
+    fn common_ancestors(&mut self, these: &[usize], those: &[usize]) -> Result<Vec<usize>> {
         let mut paint: HashMap<usize, u8> = HashMap::default();
-        *paint.entry(one).or_default() |= FROM_ONE;
-        *paint.entry(other).or_default() |= FROM_OTHER;
-        let mut queue = BinaryHeap::from([self.priority(one), self.priority(other)]);
+        for (tips, colour) in [(these, FROM_ONE), (those, FROM_OTHER)] {
+            tips.iter().for_each(|&tip| *paint.entry(tip).or_default() |= colour);
+        }
+        let mut queue: BinaryHeap<_> = paint.keys().map(|&tip| self.priority(tip)).collect();
         let (mut found, mut cuts) = (Vec::new(), Vec::new());
         while queue.iter().any(|(_, Reverse(number))| paint[number] & BELOW_A_BASE == 0)
             && let Some((_, Reverse(number))) = queue.pop()

@@ -18,7 +18,7 @@ pub(super) struct Tracer<'a> {
     pub window: &'a Window,
     /// Whether to look for blocks that moved between files.
     pub follows_moves: bool,
-    /// Files that might have been renamed, but whose content the clone lacks.
+    /// Files that might have been renamed or moved into, but whose content the clone lacks.
     pub missing: Vec<BString>,
 }
 
@@ -107,11 +107,13 @@ impl Tracer<'_> {
         Ok(comparisons.into_iter().map(|comparison| comparison.changes).collect())
     }
 
-    fn add_moves(&self, edges: &[Edge], lists: &mut [Vec<FileChange>], are_whole: bool) -> Result<()> {
+    fn add_moves(&mut self, edges: &[Edge], lists: &mut [Vec<FileChange>], are_whole: bool) -> Result<()> {
         if !self.follows_moves {
             return Ok(());
         }
         let is_plain = |edge: &Edge| self.window.commits[edge.position].parents.len() == 1;
-        moves::find(self.repo, edges.iter().copied().zip(lists).filter(|(edge, _)| is_plain(edge)).collect(), are_whole)
+        let plain = edges.iter().copied().zip(lists).filter(|(edge, _)| is_plain(edge)).collect();
+        self.missing.extend(moves::find(self.repo, plain, are_whole)?);
+        Ok(())
     }
 }

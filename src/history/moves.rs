@@ -2,6 +2,7 @@
 //!
 //! Sizes come first: they are cheap, and rule out nearly every pair of files.
 
+use bstr::BString;
 use rayon::prelude::*;
 
 use crate::git::{Edge, Reader, Repository, Result, Whitespace, diff};
@@ -16,7 +17,13 @@ const MAX_FILES: usize = 24;
 const MAX_CHANGES: usize = 96;
 
 /// Fills in the imports of each list's changes. Unless the lists `are_whole`, they hold only some files.
-pub(super) fn find(repo: &Repository, mut lists: Vec<(Edge, &mut Vec<FileChange>)>, are_whole: bool) -> Result<()> {
+///
+/// Gives the files that may have taken blocks from a version that the clone lacks.
+pub(super) fn find(
+    repo: &Repository,
+    mut lists: Vec<(Edge, &mut Vec<FileChange>)>,
+    are_whole: bool,
+) -> Result<Vec<BString>> {
     let may_have_grown = |reader: &mut Reader, (_, list): &(Edge, &mut Vec<FileChange>)| {
         list.iter().any(|change| exceeds(reader, change.new, change.old) != Some(false))
     };
@@ -35,7 +42,12 @@ pub(super) fn find(repo: &Repository, mut lists: Vec<(Edge, &mut Vec<FileChange>
     let mut takers: Vec<_> = changes.filter_map(|(change, whole)| Some((donors(change, whole)?, change))).collect();
     let files = takers.iter().flat_map(|(donors, change)| donors.iter().copied().chain([&**change]));
     repo.prefetch(files.flat_map(|change| [change.old, change.new]).flatten());
-    takers.par_iter_mut().try_for_each_init(|| repo.reader(), |reader, (donors, change)| import(reader, change, donors))
+    let import_or_doubt = |reader: &mut Reader, (donors, change): &mut (Vec<&FileChange>, &mut FileChange)| {
+        let is_in_doubt = exceeds(reader, change.new, change.old) == Some(true)
+            && donors.iter().any(|donor| exceeds(reader, donor.old, donor.new).is_none());
+        import(reader, change, donors).map(|()| is_in_doubt.then(|| change.path.clone()))
+    };
+    takers.par_iter_mut().map_init(|| repo.reader(), import_or_doubt).filter_map(Result::transpose).collect()
 }
 
 /// The other files of the same kind that a commit changed, unless there are none or too many.

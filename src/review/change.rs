@@ -1,6 +1,6 @@
 //! What is under review, and which files it edits.
 
-use crate::git::{Repository, Result, TreeDiff, Uncommitted};
+use crate::git::{Error, Repository, Result, TreeDiff, Uncommitted};
 use crate::types::ObjectId;
 
 /// What to review.
@@ -34,9 +34,16 @@ impl Change {
         self.head_commit().map_or_else(|| repo.resolve("HEAD"), Ok)
     }
 
+    /// The commits that the change's newest state builds on: its tip, and those of an unfinished merge.
+    pub fn tips(&self, repo: &Repository) -> Result<Vec<ObjectId>> {
+        let merged = if self.head_commit().is_some() { Vec::new() } else { repo.merge_heads()? };
+        Ok([vec![self.tip(repo)?], merged].concat())
+    }
+
     /// The commit whose history the change is judged by.
     pub(super) fn merge_base(&self, repo: &Repository) -> Result<ObjectId> {
-        repo.merge_base(self.base, self.tip(repo)?)
+        let tips = self.tips(repo)?;
+        repo.merge_bases(&[self.base], &tips)?.first().copied().ok_or(Error::Unrelated(self.base, tips[0]))
     }
 
     /// The tree whose attributes apply.

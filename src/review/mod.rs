@@ -2,6 +2,7 @@
 
 mod anchor;
 mod assess;
+mod bases;
 mod change;
 mod changed_file;
 mod compared;
@@ -14,6 +15,7 @@ mod undone_fix;
 
 use anchor::Anchor;
 use assess::{Assessment, Candidate};
+pub use bases::review_beyond;
 pub use change::{Change, Head};
 use changed_file::{Breadths, ChangedFile};
 use compared::Compared;

@@ -115,6 +115,31 @@ fn a_merge_that_loses_a_fix_is_reported() {
 }
 
 #[test]
+fn a_merge_into_the_fixed_branch_can_lose_the_fix_too() {
+    let (repo, _remote) = clone();
+    repo.git(&["switch", "--create", "topic", "main~2"]);
+    calm_commit(&repo, 40);
+    assert_silent(&repo, &["origin", "topic"]);
+    repo.switch("main").git(&["merge", "--no-commit", "topic"]);
+    repo.git(&["checkout", "topic", "--", HOT_FILE]);
+    repo.commit("Merge topic");
+    assert!(assert_one_finding(&repo, &["origin", "main"]).contains("Undone fix"));
+}
+
+#[test]
+fn in_a_stack_of_tags_a_finding_belongs_to_the_tag_that_brings_it() {
+    let (repo, _remote) = clone();
+    for (tag, line) in [("c", 30), ("b", HOT_LINE), ("a", 50)] {
+        if line == HOT_LINE {
+            repo.touch_hotspot();
+        }
+        calm_commit(&repo, line);
+        repo.git(&["tag", tag]);
+    }
+    assert!(assert_one_finding(&repo, &["origin", "--tags", "main"]).contains("for b."));
+}
+
+#[test]
 fn tags_are_followed_to_their_commits() {
     let (repo, _remote) = clone();
     repo.git(&["tag", "--annotate", "--message", "Old", "v1"]);
@@ -187,6 +212,9 @@ fn a_failed_analysis_takes_one_line_and_blocks_only_under_fail_on() {
         ("fail-on: undone-fix", true, "git fetch --unshallow"),
         ("deepth: 9\n# fail-on: any", false, "did you mean `depth`"),
         ("deepth: 9\nfail-on: any", true, "did you mean `depth`"),
+        ("fail_on: any", true, "did you mean `fail-on`"),
+        ("deepth: 9\nfail-on: [never, any]", true, "did you mean `depth`"),
+        ("f\0a\0i\0l\0-\0o\0n\0:\0 \0a\0n\0y\0", true, ".linespots.yml"),
     ] {
         let (code, said) = push(repo.write(".linespots.yml", settings), &["--dry-run", "origin", "topic"]);
         let ours: Vec<_> = said.lines().filter(|line| !line.starts_with("error: failed to push")).collect();

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod architecture;
+mod bases;
 mod docs;
 mod evaluate;
 mod files;
@@ -20,7 +21,9 @@ mod repositories;
 mod review;
 mod scan;
 mod scores;
+mod settings;
 mod snapshots;
 mod support;
 mod tuned;
+mod uncommitted;
 mod undone_fixes;

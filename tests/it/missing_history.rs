@@ -1,6 +1,9 @@
 //! An incomplete clone gives the full clone's result, or the command that mends it.
 
-use crate::support::{HOT_FILE, Repo, Run};
+use std::io::{Read, Write};
+use std::net::TcpListener;
+
+use crate::support::{HOT_FILE, Repo, Run, source};
 
 const REVIEW: [&str; 5] = ["review", "--base", "HEAD~1", "--format", "json"];
 
@@ -67,5 +70,78 @@ fn a_file_that_stays_missing_is_an_error_unless_it_is_skipped_and_listed() {
     assert_eq!(review["skipped"], serde_json::json!([{ "path": HOT_FILE, "reason": "missing" }]));
     assert!(offline(&["scan", "--skip-missing", "--format", "csv"]).stderr.contains(HOT_FILE));
     drop(origin);
-    clone.run(&REVIEW).fails(3, &[HOT_FILE, "git fetch --refetch"]);
+    clone.run(&REVIEW).fails(3, &[HOT_FILE, "git fetch --refetch", "does not appear to be a git repository"]);
+}
+
+#[test]
+fn a_missing_version_of_the_file_that_code_came_from_is_not_a_clean_result() {
+    let origin = Repo::new();
+    let (kept, moved) = (source("kept", 40), source("moved", 12));
+    origin.write("a.js", kept.clone() + &moved).commit("Start");
+    origin.set_line("a.js", 46, "if (!items.length) return fallback(items);").commit("fix: crash on no items");
+    origin.write("b.js", &origin.read("a.js")[kept.len()..]).write("a.js", kept).commit("Split the module");
+    let clone = origin.clone_with(&["--filter=blob:none"]);
+    clone.write("b.js", moved);
+    Run::of(clone.linespots().args(["review", "--worktree"]).env("GIT_NO_LAZY_FETCH", "1")).fails(3, &["lacks"]);
+    assert_eq!(clone.json(&["review", "--worktree"])["findings"][0]["kind"], "undone-fix");
+}
+
+#[test]
+fn a_treeless_clone_is_not_called_damaged() {
+    let origin = origin();
+    let clone = origin.clone_with(&["--filter=tree:0"]);
+    let run = clone.run(&REVIEW);
+    assert!(!run.stderr.contains("fsck"));
+    run.fails(3, &["git fetch --refetch --filter=blob:none"]);
+    clone.git(&["fetch", "--refetch", "--filter=blob:none"]);
+    assert_eq!(clone.run(&REVIEW).json(), origin.run(&REVIEW).json());
+}
+
+#[test]
+fn a_job_leaves_its_checkout_as_it_was_whether_or_not_the_server_filters() {
+    let origin = origin();
+    for (options, filters) in [
+        (&["--depth=1"][..], "true"),
+        (&["--depth=1"], "false"),
+        (&["--depth=9"], "true"),
+        (&["--depth=1", "--filter=blob:none"], "true"),
+        (&["--filter=blob:none"], "true"),
+    ] {
+        let (clone, temporary) = (origin.clone_with(options), Repo::empty_folder());
+        origin.git(&["config", "uploadpack.allowFilter", filters]);
+        let state = || {
+            let questions =
+                [&["count-objects", "-v"][..], &["log", "--all", "--oneline", "--decorate"], &["config", "-l"]];
+            questions.map(|question| clone.git(question))
+        };
+        let before = state();
+        let job = Run::of(clone.linespots().args(REVIEW).env("GITLAB_CI", "true").env("TMPDIR", temporary.path()));
+        assert_eq!(job.json(), origin.run(&REVIEW).json());
+        assert_eq!((state(), temporary.path().read_dir().unwrap().count()), (before, 0));
+    }
+}
+
+#[test]
+fn a_fetch_has_the_checkouts_credentials_once_and_its_error_shows_none() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let clone = origin().clone_with(&["--depth=1"]);
+    clone.git(&["remote", "set-url", "origin", &format!("http://user-secret@{}/a.git", server.local_addr().unwrap())]);
+    clone.write(".git/credentials", "[http]\nextraHeader = X-Local: header-secret\n");
+    clone.git(&["config", "includeIf.gitdir:**/.git.path", "credentials"]);
+    clone.write(".git/home/.gitconfig", "[http]\nextraHeader = X-Global: 1\n");
+    let (sender, requests) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for mut client in server.incoming().flatten() {
+            let mut request = [0; 4096];
+            let length = client.read(&mut request).unwrap();
+            let _ = sender.send(String::from_utf8_lossy(&request[..length]).into_owned());
+            let _ =
+                client.write_all(b"HTTP/1.1 401 No\r\nWWW-Authenticate: Basic realm=x\r\nConnection: close\r\n\r\n");
+        }
+    });
+    let run = Run::of(clone.linespots().arg("scan").env("GITLAB_CI", "true"));
+    assert!(!run.stderr.contains("secret"), "{run:?}");
+    run.fails(3, &["git fetch", "127.0.0.1"]);
+    let request = requests.try_recv().unwrap();
+    assert_eq!(["X-Local: header-secret", "X-Global"].map(|header| request.matches(header).count()), [1, 1]);
 }

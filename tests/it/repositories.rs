@@ -79,14 +79,23 @@ fn histories_with_nothing_to_go_by_get_a_plain_message() {
 }
 
 #[test]
-fn a_reftable_is_named_as_the_cause() {
+fn a_reftable_works() {
     let repo = Repo::empty_folder();
-    // Older versions of git cannot make one, but do not mind this setting.
     if Run::of(repo.command("git").args(["init", "--ref-format=reftable"])).code != 0 {
-        repo.git(&["init"]);
-        repo.write(".git/config", "[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n");
+        eprintln!("skipped: this needs git 2.45");
+        return;
     }
-    repo.run(&["scan"]).fails(3, &["reftable", "git refs migrate"]);
+    repo.run(&["scan"]).fails(3, &["no commits"]);
+    let origin = Repo::with_hotspot();
+    origin.git(&["branch", "--move", "stable"]);
+    let repo = changed(origin.clone_with(&["--ref-format=reftable"]));
+    repo.git(&["worktree", "add", "--quiet", "--detach", "linked"]);
+    for options in [&[][..], &["--base", "topic~1"], &["--worktree", "--base", "stable"], &["-C", "linked"]] {
+        assert_hotspot(&repo.json(&[&["review"], options].concat()));
+    }
+    repo.run(&["review", "--base", "nowhere"]).fails(2, &["nowhere"]);
+    repo.run(&["hook", "install"]).ok();
+    assert!(repo.git(&["push", "--quiet", "origin", "topic"]).contains(HOT_FILE));
 }
 
 #[test]
@@ -118,6 +127,23 @@ fn a_checkout_of_another_user_gives_the_same_result() {
     // Only root can give files away; for others this is the user's own checkout.
     Run::of(repo.command("chown").args(["-R", "54321", "."]));
     assert_hotspot(&repo.json(&["review"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn another_users_checkout_is_fetched_for_only_in_the_jobs_workspace() {
+    let clone = changed(Repo::with_hotspot());
+    let (origin, clone) = (&clone, clone.clone_with(&["--depth=1"]));
+    let is_foreign = Run::of(clone.command("chown").args(["-R", "54321", "."])).code == 0;
+    let job = |workspace: &Repo| {
+        let mut job = clone.linespots();
+        job.args(["review", "--base", "HEAD~1", "--format", "json"]);
+        Run::of(job.env("GITLAB_CI", "true").env("CI_PROJECT_DIR", workspace.path()))
+    };
+    assert_hotspot(&job(&clone).json());
+    if is_foreign {
+        job(origin).fails(3, &["safe.directory"]);
+    }
 }
 
 #[test]

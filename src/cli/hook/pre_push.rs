@@ -1,6 +1,6 @@
 //! Reviewing the commits of a push.
 
-use std::io::{IsTerminal, Read};
+use std::io::{ErrorKind, IsTerminal, Read};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
@@ -46,29 +46,33 @@ pub fn run(global: Global, args: &Args) -> Result<Exit> {
     if args.remote.is_none() && std::io::stdin().is_terminal() && std::env::var_os("PRE_COMMIT").is_none() {
         return Err(usage("git runs this command; see `linespots hook --help`, or run `linespots review`"));
     }
-    let is_gate = is_gate(&global, args);
+    let mut is_gate = is_gate(&global, args);
     std::panic::set_hook(Box::new(move |panic| {
         std::process::exit(give_up(&anyhow::anyhow!("linespots has a bug: {panic}"), is_gate) as i32);
     }));
-    Ok(review_push(global, args).unwrap_or_else(|error| give_up(&error, is_gate)))
+    let outcome = review_push(global, args, &mut is_gate);
+    Ok(outcome.unwrap_or_else(|error| give_up(&error, is_gate)))
 }
 
 /// Whether `fail-on` is set. This must be known even if the repository or the rest of the settings is unreadable.
 fn is_gate(global: &Global, args: &Args) -> bool {
-    let blocks = |kinds: &[FailOn]| kinds.iter().any(|kind| *kind != FailOn::Never);
     if !args.fail_on.is_empty() {
         return blocks(&args.fail_on);
     }
     // Git runs hooks at the root of the work tree.
     let paths = global.config.clone().map_or(config::FILE_NAMES.map(PathBuf::from).to_vec(), |path| vec![path]);
-    let Some(content) = paths.iter().find_map(|path| std::fs::read(path).ok()) else { return false };
-    match Config::parse(&content) {
-        Ok(config) => blocks(&config.fail_on.0),
-        Err(_) => content
-            .lines()
-            .filter_map(|line| line.split_str("#").next())
-            .any(|setting| setting.contains_str("fail-on") && !setting.contains_str("never")),
-    }
+    let Some(path) =
+        paths.iter().find(|path| !path.symlink_metadata().is_err_and(|it| it.kind() == ErrorKind::NotFound))
+    else {
+        return global.config.is_some();
+    };
+    // Settings that cannot be read at all may ask for it.
+    let Ok(content) = std::fs::read(path) else { return true };
+    Config::parse(&content).map_or_else(|_| Config::mentions_failing(&content), |config| blocks(&config.fail_on.0))
+}
+
+fn blocks(kinds: &[FailOn]) -> bool {
+    kinds.iter().any(|kind| *kind != FailOn::Never)
 }
 
 /// Says in one line why there is no result.
@@ -81,7 +85,7 @@ fn give_up(error: &anyhow::Error, is_gate: bool) -> Exit {
     if is_gate { exit } else { Exit::Analysed }
 }
 
-fn review_push(global: Global, args: &Args) -> Result<Exit> {
+fn review_push(global: Global, args: &Args, is_gate: &mut bool) -> Result<Exit> {
     let push = Push::read(args)?;
     if push.updates.is_empty() {
         return Ok(Exit::Analysed);
@@ -92,7 +96,7 @@ fn review_push(global: Global, args: &Args) -> Result<Exit> {
     let commit = |id: Option<ObjectId>| id.map_or(Ok(None), |id| context.repo.try_resolve(&id.to_string()));
     for update in &push.updates {
         known.extend(commit(update.old)?);
-        if let Some(head) = commit(Some(update.new))? {
+        if let Some(head) = commit(Some(update.new))?.filter(|head| !heads.contains(head)) {
             names.push(&update.name);
             heads.push(head);
         }
@@ -101,6 +105,10 @@ fn review_push(global: Global, args: &Args) -> Result<Exit> {
 
     let (mut reported, mut first_error, mut is_blocked) = (Vec::new(), None, false);
     for ((name, head), bases) in names.into_iter().zip(heads).zip(bases) {
+        // A bare repository's settings are in its commits, so only now are they known.
+        if context.repo.work_dir().is_none() && args.fail_on.is_empty() {
+            *is_gate |= context.config(head).map_or(true, |config| blocks(&config.fail_on.0));
+        }
         match review_ref(&context, args, name, head, &bases, &mut reported) {
             Ok(fails) => is_blocked |= fails,
             Err(error) => first_error = first_error.or(Some(error.context(name.clone()))),
@@ -121,19 +129,13 @@ fn review_ref(
     bases: &[ObjectId],
     reported: &mut Vec<Finding>,
 ) -> Result<bool> {
-    // After a merge the first is the side that was merged in, whose fixes can have been lost.
-    let Some((&base, other_bases)) = bases.split_first() else { return Ok(false) };
-    let config = context.config(head)?;
-    let review_up_to =
-        |head| analyse(context, &Change { base, head: Head::Commit(head), trusts_only_base: false }, &config);
-    let mut review = review_up_to(head)?;
-    leave_out(&mut review, reported);
-    for &pushed_before in other_bases {
-        // A merge can join unrelated histories.
-        if !review.findings.is_empty() && context.repo.merge_base(base, pushed_before).is_ok() {
-            leave_out(&mut review, &review_up_to(pushed_before)?.findings);
-        }
+    if bases.is_empty() {
+        return Ok(false);
     }
+    let (config, bases) = (context.config(head)?, context.repo.merge_bases(bases, &[head])?);
+    let change = Change { base: bases[0], head: Head::Commit(head), trusts_only_base: false };
+    let mut review = analyse(context, &change, &bases, &config)?;
+    leave_out(&mut review, reported);
     print(context, &review, name)?;
 
     let fail_on = if args.fail_on.is_empty() { &config.fail_on.0 } else { &args.fail_on };

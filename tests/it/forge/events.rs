@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use super::fake_github::{HEAD_BRANCH, HEAD_OWNER};
 use super::world::*;
 use crate::support::Run;
 
@@ -109,6 +110,63 @@ fn a_push_on_github() {
 }
 
 #[test]
+fn what_a_branch_has_merged_in_is_not_its_own() {
+    let world = World::new(GitHub, undoing(&[CART]));
+    let commit = |name| world.repo.git(&["rev-parse", name]);
+    add_fixed_file(world.repo.switch("main"), ORDER, "fix: guard against an empty order");
+    let old_base = commit("main");
+    let before = world.repo.switch("topic").merge("main", "Merge main");
+    undo(world.repo.switch("main"), ORDER);
+    world.repo.commit("Simplify the order");
+    let head = world.repo.switch("topic").merge("main", "Merge main");
+    let checkout = world.checkout("topic");
+
+    let push = json!({ "ref": "refs/heads/topic", "before": before, "repository": { "default_branch": "main" } });
+    assert_eq!(found(&mut world.event_job(&checkout, &push)), [""; 0]);
+    let request = json!({ "pull_request": { "base": { "sha": old_base, "ref": "main" }, "head": { "sha": head } } });
+    assert_eq!(found(&mut world.event_job(&checkout, &request)), ["src/cart.js:20"]);
+}
+
+#[test]
+fn a_request_that_has_been_merged_is_still_reviewed() {
+    let world = World::new(GitHub, undoing(&[CART]));
+    let [base, head] = ["main", "topic"].map(|name| world.repo.git(&["rev-parse", name]));
+    world.repo.switch("main").merge("topic", "Merge the request");
+    let request = json!({ "pull_request": { "base": { "sha": base, "ref": "main" }, "head": { "sha": head } } });
+    assert_eq!(found(&mut world.event_job(&world.checkout("main"), &request)), ["src/cart.js:20"]);
+}
+
+#[test]
+fn workflow_run_comments_on_a_forks_request_without_heeding_its_settings() {
+    let world = World::new(GitHub, undoing(&[CART]));
+    let head = world.repo.write(".linespots.yml", "exclude: ['*']\n").commit("Silence the review");
+    let checkout = world.checkout("main");
+    let elsewhere = json!({ "number": 9, "head": { "sha": head }, "base": { "sha": head, "repo": { "id": 2 } } });
+    let event = json!({
+        "repository": { "id": 1, "default_branch": "main" },
+        "workflow_run": {
+            "event": "pull_request",
+            "head_sha": head,
+            "head_branch": HEAD_BRANCH,
+            "head_repository": { "owner": { "login": HEAD_OWNER } },
+            "pull_requests": [elsewhere],
+        },
+    });
+    assert_eq!(found(world.event_job(&checkout, &event).arg("--post").env_remove("GITHUB_TOKEN")), ["src/cart.js:20"]);
+    assert!(world.server.take_requests().is_empty());
+    Run::of(world.event_job(&checkout, &event).arg("--post")).ok();
+    assert_eq!(world.places(), ["src/cart.js:20"]);
+}
+
+#[test]
+fn an_event_without_a_change_says_so() {
+    let world = World::new(GitHub, undoing(&[CART]));
+    let (checkout, event) = (world.checkout("main"), json!({ "repository": { "default_branch": "main" } }));
+    let run = Run::of(world.event_job(&checkout, &event).env("GITHUB_EVENT_NAME", "schedule"));
+    assert!(run.code == 0 && run.stderr.contains("`schedule` event brings no new commits"), "{run:?}");
+}
+
+#[test]
 fn a_branch_pipeline_on_gitlab() {
     let (world, before_rebase) = rebased(GitLab);
     let push = |branch: &str, before: &str| {
@@ -146,6 +204,9 @@ fn a_detached_pipeline_and_a_merge_train_review_only_their_merge_request() {
 fn options_override_the_event() {
     let (world, _) = rebased(GitHub);
     assert_eq!(found(world.job().args(["--base", "topic~1"])), [""; 0]);
+    for base in ["main", "origin/main"] {
+        assert_eq!(found(world.job_in(&world.checkout("topic")).args(["--base", base])), ["src/cart.js:20"]);
+    }
     assert_eq!(found(world.job().args(["--base", "main~1", "--head", "main"])), ["src/order.js:20"]);
 }
 

@@ -1,0 +1,207 @@
+//! Which change `review` is about: its head, and the targets whose commits are not part of it.
+
+use anyhow::Result;
+
+use super::ci::{Base, Ci, JobChange};
+use super::context::Context;
+use super::failure::usage;
+use super::output;
+use crate::git::{self, Repository, Uncommitted};
+use crate::review::{Change, Head};
+use crate::types::ObjectId;
+
+/// Names that default branches go by. A clone does not notice when its remote's is renamed.
+const DEFAULT_BRANCHES: [&str; 4] = ["main", "master", "trunk", "default"];
+/// Where changes go in git-flow, whatever the default branch is.
+const DEVELOPMENT_BRANCH: &str = "develop";
+/// By custom, the remote that a fork was made from.
+const UPSTREAM: &str = "upstream";
+
+/// What the options say about the change.
+pub struct Asked<'a> {
+    pub base: Option<&'a str>,
+    pub head: Option<&'a str>,
+    pub uncommitted: Option<Uncommitted>,
+}
+
+/// A change, and where it leaves its targets.
+pub struct Bounds {
+    /// Its base is the main target, whose settings can be trusted.
+    pub change: Change,
+    /// Its newest commit.
+    pub tip: ObjectId,
+    /// At least one, and none is an ancestor of another.
+    pub merge_bases: Vec<ObjectId>,
+    /// The targets that hold those, for people.
+    pub base_name: Option<String>,
+}
+
+/// A commit that the change goes into, or whose history is somebody else's work.
+struct TargetTip {
+    commit: ObjectId,
+    name: Option<String>,
+}
+
+/// Finds the change from the options, the CI's job and the clone's branches, in that order.
+pub fn find(context: &Context, asked: &Asked) -> Result<Bounds> {
+    let repo = &context.repo;
+    let is_given = asked.uncommitted.is_some() || asked.base.is_some() && asked.head.is_some();
+    let job = Ci::detect().filter(|_| !is_given).map(Ci::change).transpose()?.flatten();
+    let head = asked.head.map(str::to_owned).or(job.as_ref().map(|job| job.head.to_string()));
+    let head = head.as_deref().unwrap_or("HEAD");
+    if context.in_ci {
+        fetch_ahead(repo, head, asked.base, job.as_ref());
+    }
+    let tip = named(repo, head)?.commit;
+    let targets = match (asked.base, job) {
+        (Some(base), _) => given(repo, base, tip)?,
+        (None, Some(job)) => of_job(repo, job, tip)?,
+        (None, None) if asked.uncommitted.is_some() => checked_out(repo, tip)?,
+        (None, None) => default_branches(repo, tip)?,
+    };
+    let head = asked.uncommitted.map_or(Head::Commit(tip), Head::Uncommitted);
+    let change = Change { base: targets[0].commit, head, trusts_only_base: context.in_ci };
+    let commits: Vec<_> = targets.iter().map(|target| target.commit).collect();
+    let merge_bases = repo.merge_bases(&commits, &change.tips(repo)?)?;
+    if merge_bases.is_empty() {
+        return Err(git::Error::Unrelated(change.base, tip).into());
+    }
+    Ok(Bounds { change, tip, base_name: base_name(repo, &targets, &merge_bases)?, merge_bases })
+}
+
+/// Saves the round trips of fetching the head and each target by itself.
+fn fetch_ahead(repo: &Repository, head: &str, base: Option<&str>, job: Option<&JobChange>) {
+    let id = |name: &str| ObjectId::from_hex(name.as_bytes()).or_else(|| repo.try_resolve(name).ok()?);
+    let (mut commits, mut branches) = (Vec::from_iter([Some(head), base].into_iter().flatten().filter_map(id)), vec![]);
+    for base in job.filter(|_| base.is_none()).into_iter().flat_map(JobChange::bases) {
+        match base {
+            Base::Commit(commit) => commits.push(*commit),
+            Base::Branch(branch) | Base::TargetBranch(branch) => branches.push(branch.as_str()),
+        }
+    }
+    repo.fetch_ahead(&commits, &branches);
+}
+
+/// A revision, or else the remote's branch of that name.
+fn named(repo: &Repository, name: &str) -> Result<TargetTip> {
+    let unknown = match repo.resolve(name) {
+        Err(unknown @ git::Error::UnknownRevision(_)) => unknown,
+        commit => {
+            let is_id = name.len() >= 7 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+            return Ok(TargetTip { commit: commit?, name: (!is_id).then(|| name.to_owned()) });
+        }
+    };
+    let remote = repo.remote().map(|remote| format!("{remote}/")).unwrap_or_default();
+    match remote_branch(repo, name.strip_prefix(&remote).unwrap_or(name)) {
+        Err(git::Error::UnknownRevision(_)) => Err(unknown.into()),
+        target => Ok(target?),
+    }
+}
+
+/// A branch of the main remote: as it is now where it may be fetched, and else as the clone last saw it.
+fn remote_branch(repo: &Repository, branch: &str) -> git::Result<TargetTip> {
+    let name = repo.remote().map_or(branch.to_owned(), |remote| format!("{remote}/{branch}"));
+    let commit = match (repo.fetch_branch(branch), repo.try_resolve(&name)?) {
+        // A checkout with all history may have been left no credentials.
+        (Ok(Some(commit)), _) | (_, Some(commit)) => commit,
+        (Err(git::Error::Fetch(reason)), None) if !reason.contains(branch) => return Err(git::Error::Fetch(reason)),
+        _ => return Err(git::Error::UnknownRevision(name)),
+    };
+    Ok(TargetTip { commit, name: Some(name) })
+}
+
+/// The base that the user named. A local branch often lags behind the remote's, which the change was rebased on.
+fn given(repo: &Repository, base: &str, tip: ObjectId) -> Result<Vec<TargetTip>> {
+    let mut targets = vec![named(repo, base)?];
+    if repo.try_resolve(&format!("refs/heads/{base}"))? == Some(targets[0].commit) && !base.contains(['~', '^', '@']) {
+        for remote in remotes(repo) {
+            targets.extend(unless_merged(repo, existing(repo, "remotes", format!("{remote}/{base}"))?, tip)?);
+        }
+    }
+    Ok(targets)
+}
+
+fn of_job(repo: &Repository, job: JobChange, tip: ObjectId) -> Result<Vec<TargetTip>> {
+    let target = |base: &Base| match base {
+        Base::Commit(commit) => Ok(TargetTip { commit: repo.resolve(&commit.to_string())?, name: None }),
+        Base::Branch(branch) | Base::TargetBranch(branch) => remote_branch(repo, branch),
+    };
+    let mut targets = vec![target(&job.base)?];
+    if let Some(other) = &job.other {
+        match (target(other), other) {
+            (Ok(target), Base::TargetBranch(_)) => targets.extend(unless_merged(repo, Some(target), tip)?),
+            (Ok(target), _) => targets.push(target),
+            (Err(error), _) => output::note(format_args!("note: commits merged in may count as the change's: {error}")),
+        }
+    }
+    Ok(targets)
+}
+
+/// `HEAD`, and during a merge what is being merged in.
+fn checked_out(repo: &Repository, head: ObjectId) -> Result<Vec<TargetTip>> {
+    let merged = repo.merge_heads()?.into_iter().map(|commit| (commit, "MERGE_HEAD"));
+    let all = [(head, "HEAD")].into_iter().chain(merged);
+    Ok(all.map(|(commit, name)| TargetTip { commit, name: Some(name.to_owned()) }).collect())
+}
+
+/// Each remote's default branch and its other long-lived ones; without any, a local one.
+fn default_branches(repo: &Repository, tip: ObjectId) -> Result<Vec<TargetTip>> {
+    let usual = || DEFAULT_BRANCHES.into_iter().chain([DEVELOPMENT_BRANCH]);
+    let mut targets: Vec<TargetTip> = Vec::new();
+    for remote in remotes(repo) {
+        let names = repo.remote_head(&remote).into_iter().chain(usual().map(|name| format!("{remote}/{name}")));
+        let mut found = Vec::new();
+        for name in names {
+            found.extend(existing(repo, "remotes", name)?);
+        }
+        let mut found = found.into_iter();
+        targets.extend(found.next());
+        for other in found {
+            // On the new default branch itself there is no change. On any other, there is.
+            let is_default = DEFAULT_BRANCHES.iter().any(|name| other.name == Some(format!("{remote}/{name}")));
+            targets.extend(if is_default { Some(other) } else { unless_merged(repo, Some(other), tip)? });
+        }
+    }
+    for name in usual() {
+        if targets.is_empty() {
+            targets.extend(existing(repo, "heads", name.to_owned())?);
+        }
+    }
+    let help = "cannot tell the default branch; name it with --base, or run `git remote set-head origin --auto`";
+    if targets.is_empty() { Err(usage(help)) } else { Ok(targets) }
+}
+
+fn remotes(repo: &Repository) -> Vec<String> {
+    let mut remotes = Vec::from_iter(repo.remote().map(|remote| remote.to_string()));
+    remotes.push(UPSTREAM.to_owned());
+    remotes.dedup();
+    remotes
+}
+
+fn existing(repo: &Repository, folder: &str, name: String) -> Result<Option<TargetTip>> {
+    Ok(repo.try_resolve(&format!("refs/{folder}/{name}"))?.map(|commit| TargetTip { commit, name: Some(name) }))
+}
+
+/// A further target must not make a change vanish because it has been merged there.
+fn unless_merged(repo: &Repository, target: Option<TargetTip>, tip: ObjectId) -> Result<Option<TargetTip>> {
+    let is_merged = target.as_ref().map(|target| repo.holds(target.commit, tip)).transpose()?;
+    Ok(target.filter(|_| is_merged == Some(false)))
+}
+
+fn base_name(repo: &Repository, targets: &[TargetTip], merge_bases: &[ObjectId]) -> Result<Option<String>> {
+    if let [target] = targets {
+        return Ok(target.name.clone());
+    }
+    let mut names = Vec::new();
+    for &base in merge_bases {
+        let mut name = base.short();
+        for (commit, its_name) in targets.iter().filter_map(|target| Some((target.commit, target.name.as_ref()?))) {
+            if repo.holds(commit, base)? {
+                name.clone_from(its_name);
+                break;
+            }
+        }
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    Ok(Some(names.join(" and ")))
+}
