@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import unittest
 from pathlib import Path
 
 from harness import HOT_FILE, HOT_LINE, RELEASED_COMMIT, ROOT, VERSION, PeerTest, documented, write
@@ -52,22 +53,39 @@ class ActionTest(PeerTest):
         kept = f"{self.folder}/cache/${{{{ inputs.key }}}}"
         restore = f'if cp "{kept}" "${{{{ inputs.path }}}}"; then echo hit=true >>"$GITHUB_OUTPUT"; fi'
         for name, script in {"restore": restore, "save": f'cp "${{{{ inputs.path }}}}" "{kept}"'}.items():
-            action = {
-                "inputs": {"key": {}, "path": {}},
-                "outputs": {"cache-hit": {"value": "${{ steps.copy.outputs.hit }}"}},
-                "runs": {"using": "composite", "steps": [{"id": "copy", "shell": "bash", "run": script}]},
-            }
-            write(self.folder / "cache" / name / "action.yml", json.dumps(action))
+            self.write_stand_in(f"cache/{name}", ["key", "path"], script)
 
-    def act(self, inputs=None, ref=f"v{VERSION}", event="pull_request", succeeds=True):
-        workflow = documented("action.md", event).replace(f"@v{VERSION}", f"@{ref}")
-        workflow += f"        with: {json.dumps(inputs)}\n" if inputs else ""
-        write(self.folder / "workflow.yml", workflow + SHOW_OUTPUTS)
-        subjects = {
-            "pull_request": {"pull_request": {"number": 7, "base": {"sha": self.base}, "head": {"sha": self.head}}},
+    def write_stand_in(self, name, inputs, script):
+        action = {
+            "inputs": {name: {} for name in inputs},
+            "outputs": {"cache-hit": {"value": "${{ steps.script.outputs.hit }}"}},
+            "runs": {"using": "composite", "steps": [{"id": "script", "shell": "bash", "run": script}]},
+        }
+        write(self.folder / name / "action.yml", json.dumps(action))
+
+    def event(self, name):
+        """A fork's run lists no pull request."""
+        fork = {"full_name": "visitor/app", "owner": {"login": "visitor"}}
+        run = {"event": "pull_request", "head_sha": self.head, "head_branch": "topic", "head_repository": fork}
+        request = {"number": 7, "base": {"sha": self.base}, "head": {"sha": self.head}}
+        events = {
+            "pull_request": {"number": 7, "pull_request": request},
+            "push": {"ref": "refs/heads/main", "before": self.base, "after": self.base},
+            "workflow_run": {"action": "completed", "workflow_run": run | {"pull_requests": []}},
             "issues": {"action": "opened", "issue": {"number": 8, "title": "The router drops the port", "body": ""}},
         }
-        write(self.folder / "event.json", json.dumps(subjects[event]))
+        return events[name] | {"repository": {"default_branch": "main"}}
+
+    def act(self, inputs=None, ref=f"v{VERSION}", event="pull_request", succeeds=True):
+        """Runs the manual's workflow for an event, with other inputs if given, and shows the outputs."""
+        workflow = documented("github.md", f"{event}:")
+        if inputs:
+            workflow = f"{workflow.partition('        with:')[0]}        with: {json.dumps(inputs)}\n"
+        return self.run_workflow(workflow + SHOW_OUTPUTS, event, ref, succeeds)
+
+    def run_workflow(self, workflow, event, ref=f"v{VERSION}", succeeds=True):
+        write(self.folder / "workflow.yml", workflow.replace(f"@v{VERSION}", f"@{ref}"))
+        write(self.folder / "event.json", json.dumps(self.event(event)))
         variables = {"SERVER_URL": self.url, "API_URL": f"{self.url}/api/v3", "GRAPHQL_URL": f"{self.url}/api/graphql"}
         variables["REPOSITORY"] = "team/app"
         return self.call(
@@ -77,6 +95,8 @@ class ActionTest(PeerTest):
             *["--no-cache-server", "--cache-server-addr=127.0.0.1", "--artifact-server-addr=127.0.0.1"],
             f"--local-repository=OWNER/linespots@{ref}={self.action}",
             f"--local-repository=actions/cache@{CACHE}={self.folder}/cache",
+            f"--local-repository=actions/checkout@v7={self.folder}/checkout-action",
+            f"--local-repository=github/codeql-action@v4={self.folder}/codeql-action",
             "--secret=GITHUB_TOKEN=the-token",
             *[f"--env=GITHUB_{name}={value}" for name, value in variables.items()],
             succeeds=succeeds,
@@ -98,7 +118,53 @@ class ActionTest(PeerTest):
     def test_the_manuals_workflow_installs_the_release_and_comments(self):
         self.publish()
         self.allow("pulls/7/reviews")
-        log = self.act()
+        self.assert_commented(self.act())
+
+    def test_a_forks_pull_request_gets_comments_and_is_never_checked_out(self):
+        self.publish()
+        self.allow("pulls/7/reviews")
+        head = {"label": "visitor:topic", "sha": self.head}
+        pulls = [{"number": 7, "base": {"label": "team:main", "sha": self.base}, "head": head}]
+        self.server.answers["/api/v3/repos/team/app/pulls"] = (200, pulls)
+        # Only the pull request's ref holds a fork's commits, and the job starts from the default branch.
+        self.git(self.origin, "switch", "main")
+        self.git(self.origin, "update-ref", "refs/pull/7/head", self.head)
+        self.git(self.origin, "branch", "--delete", "--force", "topic", "test-merge")
+        shutil.rmtree(self.checkout)
+        self.shallow_checkout("main")
+
+        workflow = documented("github.md", "workflow_run:") + SHOW_OUTPUTS
+        workflow += f'      - run: test "$(git rev-parse HEAD)" = {self.base} && git diff --exit-code HEAD\n'
+        self.assert_commented(self.run_workflow(workflow, "workflow_run"))
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give files away")
+    def test_a_checkout_of_another_user_is_reviewed_as_in_a_container(self):
+        self.publish()
+        self.allow("pulls/7/reviews")
+        checkout = "      - uses: actions/checkout@v7\n"
+        workflow = documented("github.md", "pull_request:").replace(
+            checkout, f"{checkout}      - run: chown -R 1001 .\n"
+        )
+        self.assert_commented(self.run_workflow(workflow + SHOW_OUTPUTS, "pull_request"))
+
+    def test_alerts_name_the_lines_of_the_commit_that_is_checked_out(self):
+        self.publish()
+        # act imitates only a checkout without a `ref`.
+        fetch = f"git init && git remote add origin {self.origin.as_uri()} && git fetch --depth=1 origin"
+        self.write_stand_in("checkout-action", ["ref"], fetch + " ${{ inputs.ref }} && git checkout FETCH_HEAD")
+        upload = f'cp "${{{{ inputs.sarif_file }}}}" {HOT_FILE} {self.folder} && echo "to ${{{{ inputs.ref }}}}."'
+        self.write_stand_in("codeql-action/upload-sarif", ["sarif_file", "ref", "sha"], upload)
+        self.assertIn("to refs/pull/7/head.", self.run_workflow(documented("github.md", "sarif"), "pull_request"))
+        [result] = json.loads((self.folder / "linespots.sarif").read_text())["runs"][0]["results"]
+        line = result["locations"][0]["physicalLocation"]["region"]["startLine"]
+        self.assertIn("suffix", (self.folder / Path(HOT_FILE).name).read_text().splitlines()[line - 1])
+
+    def test_the_manuals_workflows_pass_actionlint(self):
+        for words in ["pull_request:", "workflow_run:", "sarif", "issues:"]:
+            write(self.folder / "workflow.yml", documented("github.md", words))
+            self.call(self.folder, "actionlint", "workflow.yml")
+
+    def assert_commented(self, log):
         for words in [f"Installed linespots-{VERSION}-", "count=[1]", f'"start_line": {HOT_LINE},']:
             self.assertIn(words, log)
         _, _, authorization, review = self.api_requests()[-1]
@@ -150,6 +216,16 @@ class ActionTest(PeerTest):
         logs.append(self.act({"mode": "summary"}, ref="main"))
         self.assertEqual([("Compiling" in log, "count=[1]" in log) for log in logs], [(1, 1), (0, 1), (1, 1)], logs)
         self.assertEqual(self.server.requests, [])
+
+    def test_a_push_to_the_default_branch_only_builds_for_later_pull_requests(self):
+        push, pull_request = self.act(ref="main", event="push"), self.act({"mode": "summary"}, ref="main")
+        self.assertTrue("Compiling" in push and "count=[]" in push, push)
+        self.assertTrue("Compiling" not in pull_request and "count=[1]" in pull_request, pull_request)
+
+    def test_an_image_without_git_is_told_so(self):
+        bare = {"PATH": str(self.folder / "nothing")}
+        log = self.call(self.checkout, shutil.which("bash"), ROOT / "action/run.sh", env=bare, succeeds=False)
+        self.assertIn("Install it before actions/checkout", log)
 
     def install(self, ref, system="Linux", processor="X64", **variables):
         """The first step alone, since act cannot be another system."""

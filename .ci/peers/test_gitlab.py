@@ -23,14 +23,14 @@ class GitLabTest(PeerTest):
         }
 
     def component(self, inputs=None):
-        include = re.sub("component: .*", "local: component.yml", documented("gitlab-job.md", "component:"))
+        include = re.sub("component: .*", "local: component.yml", documented("gitlab.md", "component:"))
         more = "".join(f"      {name}: {json.dumps(value)}\n" for name, value in (inputs or {}).items())
         # A project's defaults are for its own jobs.
         return f"default:\n  before_script: [exit 1]\n{include}{more}"
 
     def pipelines(self):
-        workflow = documented("gitlab-job.md", "workflow:")
-        return [workflow + self.component(), workflow + documented("gitlab-job.md", "script:")]
+        workflow = documented("gitlab.md", "workflow:")
+        return [workflow + self.component(), workflow + documented("gitlab.md", "script:")]
 
     def run_pipeline(self, pipeline, variables, succeeds=True):
         """The log, and the Code Quality report if there is one."""
@@ -69,5 +69,5 @@ class GitLabTest(PeerTest):
         inputs = {"binary": str(self.binary), "config": str(settings)}
         variables = self.merge_request | {"GITLAB_TOKEN": "the-token"}
         self.assertEqual(len(self.run_pipeline(self.component(inputs), variables, succeeds=False)[1]), 1)
-        self.run_pipeline(self.component(inputs | {"fail-on": "undone-fix"}), variables)
+        self.run_pipeline(self.component(inputs | {"fail-on": "undone-fix, never"}), variables)
         self.assertEqual({authorization for _, _, authorization, _ in self.server.requests}, {"Bearer the-token"})

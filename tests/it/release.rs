@@ -56,7 +56,7 @@ fn the_action_downloads_exactly_the_archives_that_are_released() {
 fn the_gitlab_jobs_download_the_linux_archives() {
     let released = targets().into_iter().filter(|target| target.contains("-linux-")).map(|target| archive(&target));
     let released: Vec<_> = released.collect();
-    for path in ["templates/linespots.yml", "docs/gitlab-job.md"] {
+    for path in ["templates/linespots.yml", "docs/gitlab.md"] {
         let template = expand(&find(path, r"archive=(.+)")[0], "");
         assert_eq!(released, ["x86_64", "aarch64"].map(|machine| template.replace("$(uname -m)", machine)), "{path}");
     }
@@ -78,7 +78,7 @@ fn binstall_finds_each_archive_and_the_binary_in_it() {
 
 #[test]
 fn the_component_and_the_manual_name_this_version() {
-    for path in ["templates/linespots.yml", "docs/action.md", "docs/gitlab-job.md", "docs/hook.md", "docs/install.md"] {
+    for path in ["templates/linespots.yml", "docs/github.md", "docs/gitlab.md", "docs/hook.md", "docs/install.md"] {
         assert!(find(path, r"(\d+\.\d+\.\d+)").iter().all(|version| version == VERSION), "{path} has another version");
     }
 }
