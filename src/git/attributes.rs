@@ -7,6 +7,7 @@ use gix::attrs::search::{MetadataCollection, Outcome};
 use gix::attrs::{Search, StateRef};
 use gix::glob::pattern::Case;
 
+use super::layout::Layout;
 use super::{Error, PathSet, Repository, Result};
 use crate::lang::Role;
 use crate::types::{ObjectId, folder};
@@ -18,10 +19,17 @@ const ROLES: [(&str, Role); 3] = [
 ];
 
 impl Repository {
-    /// The role of each path, with the tree's `linguist-*` attributes outranking the path itself.
+    /// The role of each path, going by the path, its neighbours in the tree, and the tree's attributes.
+    pub fn roles(&self, tree: ObjectId, paths: &[&BString]) -> Result<Vec<Role>> {
+        let mut layout = Layout::new(self.reader(), tree);
+        let guesses = paths.iter().map(|path| layout.role(path)).collect::<Result<_>>()?;
+        self.overrule(tree, paths, guesses)
+    }
+
+    /// Lets the tree's `linguist-*` attributes outrank a guess at each path's role.
     ///
     /// Only committed attributes count, so that every clone gives the same answer.
-    pub fn roles(&self, tree: ObjectId, paths: &[&BString]) -> Result<Vec<Role>> {
+    pub(super) fn overrule(&self, tree: ObjectId, paths: &[&BString], guesses: Vec<Role>) -> Result<Vec<Role>> {
         let mut folders: Vec<&[u8]> = paths.iter().map(|path| folder(path)).collect();
         folders.dedup();
         let above = folders.iter().filter(|folder| !folder.is_empty()).flat_map(|&folder| {
@@ -46,8 +54,7 @@ impl Repository {
         }
         let mut outcome = Outcome::default();
         outcome.initialize_with_selection(&names, ROLES.map(|(name, _)| name));
-        let role = |path: &&BString| {
-            let mut role = Role::of(path);
+        let role = |(path, mut role): (&&BString, Role)| {
             if search.num_pattern_lists() == 0 {
                 return role;
             }
@@ -67,6 +74,6 @@ impl Repository {
             }
             role
         };
-        Ok(paths.iter().map(role).collect())
+        Ok(paths.iter().zip(guesses).map(role).collect())
     }
 }

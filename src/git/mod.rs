@@ -9,6 +9,7 @@ mod error;
 mod fetch;
 mod globs;
 mod ignored_revisions;
+mod layout;
 mod objects;
 mod packs;
 mod process;

@@ -1,6 +1,7 @@
 //! What text means: a file's role, its comments and strings, its functions and test cases, and the kind of an edit.
 
 mod edits;
+mod generated;
 mod headers;
 mod lexer;
 mod moves;
@@ -12,6 +13,7 @@ mod syntax;
 mod words;
 
 pub use edits::{CodeDiff, EditKind, FileDiff};
+pub use generated::has_generator_header;
 pub use lexer::STRING_SPACE;
 pub use moves::moved_between;
 pub use outline::{Definition, DefinitionKind, Outline};

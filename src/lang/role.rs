@@ -30,20 +30,53 @@ impl Role {
             // A test's data belongs to the test, whatever its format.
             _ if matches!(by_folder, Self::Vendored | Self::Test) => by_folder,
             Self::Source => by_folder,
+            // Products have snapshots too, so only data there is a test's.
+            _ if folders.split('/').any(|folder| folder == "snapshots") => Self::Test,
             by_name => by_name,
         }
+    }
+
+    /// The role that a folder gives to the code in it.
+    pub fn of_folder(path: &[u8]) -> Self {
+        role_of_folders(&path.to_ascii_lowercase().to_str_lossy())
+    }
+
+    /// What a file would be the test of, if no tool demands that ending, and so a product's class may have it too.
+    pub fn doubtful_subject(name: &[u8]) -> Option<&[u8]> {
+        let stem = name.rsplit_once_str(".")?.0;
+        let endings = [
+            (stem, "Test"),
+            (stem, "Spec"),
+            (name, "_test.rb"),
+            (name, "_spec.rb"),
+            (name, "_spec.py"),
+            (name, "_spec.rs"),
+            (name, "_spec.go"),
+        ];
+        endings.iter().find_map(|(text, ending)| text.strip_suffix(ending.as_bytes()))
     }
 }
 
 fn role_of_folders(folders: &str) -> Role {
     let mut in_source_root = false;
+    // Below these, Maven and Gradle have only the product's packages.
+    let roots = ["src/main/java/", "src/main/kotlin/", "src/main/scala/", "src/main/groovy/"];
+    let packages = folders.find("src/main/").filter(|&at| roots.iter().any(|root| folders[at..].starts_with(root)));
+    let mut end = 0;
     for folder in folders.split('/') {
+        end += folder.len() + 1;
         return match folder {
+            "test" | "tests" | "spec" | "specs" | "vendor" | "fixtures" if packages.is_some_and(|at| end > at + 1) => {
+                continue;
+            }
             "vendor" | "vendored" | "third_party" | "third-party" | "thirdparty" | "3rdparty" | "node_modules"
             | "bower_components" | ".yarn" => Role::Vendored,
             "test" | "tests" | "spec" | "specs" | "__tests__" | "__mocks__" | "__snapshots__" | "__fixtures__"
             | "e2e" | "fixtures" | "testdata" | "test-data" | "test_data" | "testsuite" | "unittests" | "benches"
-            | "benchmarks" | "androidtest" | "testfixtures" | "cypress" => Role::Test,
+            | "benchmarks" | "androidtest" | "testfixtures" | "cypress" | "mdtest" | "test-fixtures"
+            | "test_fixtures" | "test-resources" | "test_resources" | "test-cases" | "test_cases" | "testcases" => {
+                Role::Test
+            }
             "generated" | "__generated__" => Role::Generated,
             ".github" | ".gitlab" | ".circleci" | ".ci" | ".vscode" | ".idea" | ".devcontainer" | ".husky"
             | ".changeset" => Role::Configuration,
@@ -73,8 +106,9 @@ fn role_of_name(lower: &str, original: &[u8]) -> Role {
     let ends_with_any = |text: &str, ends: &[&str]| ends.iter().any(|end| text.ends_with(end));
     let cased_stem = original.rsplit_once_str(".").map_or(original, |(stem, _)| stem);
     match extension {
-        "lock" | "lockb" | "sum" | "map" | "snap" | "svg" | "png" | "jpg" | "jpeg" | "gif" | "ico" | "pdf" | "jar"
-        | "zip" | "gz" | "woff" | "woff2" | "ttf" | "pbxproj" | "resolved" | "ai" | "eps" => Role::Generated,
+        "snap" | "golden" | "ambr" => Role::Test,
+        "lock" | "lockb" | "sum" | "map" | "svg" | "png" | "jpg" | "jpeg" | "gif" | "ico" | "pdf" | "jar" | "zip"
+        | "gz" | "woff" | "woff2" | "ttf" | "pbxproj" | "resolved" | "ai" | "eps" => Role::Generated,
         _ if ends_with_any(stem, &[".min", "-min", "-lock", "shrinkwrap", ".pb", "_pb2", "_pb2_grpc", ".g"])
             || ends_with_any(stem, &[".generated", "_generated", ".gen", ".designer", ".freezed", ".bundle"])
             || stem.starts_with("zz_generated") =>
@@ -130,6 +164,11 @@ mod tests {
             ("pkg/api/server_test.go", Role::Test),
             ("java/FooTest.java", Role::Test),
             ("test/data/page.json", Role::Test),
+            ("crates/types/resources/mdtest/call.md", Role::Test),
+            ("src/rules/snapshots/unused.snap", Role::Test),
+            ("src/snapshots/restore.go", Role::Source),
+            ("core/src/main/java/org/shop/test/Client.java", Role::Source),
+            ("src/test/resources/app/src/main/java/App.java", Role::Test),
             ("CHANGES", Role::Documentation),
             ("docs/conf.py", Role::Documentation),
             ("package.json", Role::Configuration),

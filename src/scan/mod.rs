@@ -13,13 +13,14 @@ mod untested;
 use bstr::BString;
 pub use error::{Error, Result};
 pub use explain::{ExplainedLine, Explanation, explain};
+use foldhash::HashSet;
 pub use heat_map::{Bands, HeatMap, MappedFile, MappedSource, heat_map};
 pub use shares::FixShare;
 pub use spots::{Spot, Unit};
 
 use crate::git::{DiffCache, Repository};
 use crate::history::{History, Options, Pasts, Reach, Replayed, Timeline};
-use crate::lang::{Role, SourceFile, words};
+use crate::lang::{Role, SourceFile, has_generator_header, words};
 use crate::score::tuned::{self, RepositoryStats, Signals};
 use crate::score::{self};
 use crate::types::{Coverage, File, Lines, Model, ObjectId, Skipped, is_binary, line_count};
@@ -84,6 +85,8 @@ pub struct ScoredFile {
     /// The Linespots score of each line. Lines past the end score 0.
     pub linespots: Vec<f64>,
     pasts: Pasts,
+    /// Whether it has a generator's header, or has scores and was not read.
+    may_be_generated: bool,
 }
 
 /// Scores the files in scope at a revision; if `paths` are given, only those at or below them.
@@ -106,7 +109,14 @@ pub fn scan(repo: &Repository, rev: ObjectId, paths: &[BString], options: &Optio
         Ok(files)
     };
     let (history, files) = rayon::join(|| History::read(repo, rev, options), files);
-    score_files(repo, history?, files?, options)
+    let mut scan = score_files(repo, history?, files?, options)?;
+    // Headers are looked for last, so that no file is read for that alone.
+    let suspects = scan.files.iter().filter(|it| it.may_be_generated && !paths.contains(&it.file.path));
+    let suspects: Vec<_> = suspects.map(|it| it.file.clone()).collect();
+    let sorted = suspects.iter().zip(options.scope.sort(repo, tree, &suspects)?);
+    let generated: HashSet<_> = sorted.filter_map(|(file, left_out)| left_out.map(|_| &file.path)).collect();
+    scan.files.retain(|it| !generated.contains(&it.file.path));
+    Ok(scan)
 }
 
 /// Scores some files of a history's newest commit.
@@ -118,7 +128,8 @@ fn score_files(repo: &Repository, history: History, files: Vec<File>, options: &
         let pasts = pasts?;
         let linespots = score::line_scores(&history.paper, &pasts.literal.blame);
         let scores = if options.model == Model::Linespots { linespots.clone() } else { Vec::new() };
-        Some(ScoredFile { file, scores, linespots, pasts })
+        let may_be_generated = scores.iter().any(|&score| score > 0.0);
+        Some(ScoredFile { file, scores, linespots, pasts, may_be_generated })
     });
     let mut files: Vec<_> = scored.collect();
 
@@ -134,15 +145,16 @@ fn score_files(repo: &Repository, history: History, files: Vec<File>, options: &
         |it| it.file.blob,
         |it, blob| {
             let text = blob.map(|content| if is_binary(&content) { Vec::new() } else { content })?;
-            Ok(match &stats {
+            let scores = match &stats {
                 Some(stats) => it.signals(stats, &text).iter().map(tuned::score).collect(),
                 None => vec![score::bugspots(&history.paper, &it.pasts.literal); line_count(&text) as usize],
-            })
+            };
+            Ok((scores, !options.scope.all_files && has_generator_header(&it.file.path, &text)))
         },
     )?;
     for (file, scores) in unscored.iter_mut().zip(scores) {
         match scores {
-            Ok(scores) => file.scores = scores,
+            Ok(read) => (file.scores, file.may_be_generated) = read,
             Err(reason) => skipped.push(Skipped { path: file.file.path.clone(), reason }),
         }
     }

@@ -20,6 +20,7 @@ mod release;
 mod repositories;
 mod review;
 mod scan;
+mod scope;
 mod scores;
 mod settings;
 mod snapshots;
