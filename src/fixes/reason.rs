@@ -21,7 +21,7 @@ const FORMERLY: &str = "previously currently was were would had wasn't weren't d
 const AMISS: &str = "not never no doesn't don't isn't aren't can't cannot won't even always still twice but only \
     instead could might may because";
 /// How a sentence starts that only adds to another.
-const ASIDES: [&str; 10] = [
+const ASIDES: [&str; 13] = [
     "also",
     "along the way",
     "on the other hand",
@@ -32,6 +32,9 @@ const ASIDES: [&str; 10] = [
     "note",
     "while at it",
     "does not",
+    "see ",
+    "for example",
+    "per ",
 ];
 /// Words that bring a person's name with them.
 const CREDITS: &str = "thanks thank thx kudos courtesy";
@@ -71,7 +74,7 @@ fn words(text: &str) -> Vec<String> {
 fn points(Sentence { text, section }: &Sentence, title: &[String]) -> Option<i32> {
     let words = words(text);
     let new_words = words.iter().filter(|word| word.len() > 3 && !title.contains(word)).count();
-    if words.len() < FEWEST_WORDS || new_words < 3 || text.ends_with('?') || names_a_person(text, &words) {
+    if words.len() < FEWEST_WORDS || new_words < 3 || is_unfinished(text, &words) || names_a_person(text, &words) {
         return None;
     }
     let mut signs = Signs::default();
@@ -85,7 +88,7 @@ fn points(Sentence { text, section }: &Sentence, title: &[String]) -> Option<i32
     let is_imperative = matches!(signs.lead, Some(Sense::Feature | Sense::Tidy | Sense::Drop | Sense::Guard));
     let tells_of_trouble = signs.harms + signs.wrongs + signs.troubles + signs.causes > 0
         || *section == Section::Problem
-        || (has(AMISS) && (has(FORMERLY) || signs.has_condition));
+        || (has(AMISS) && (has(FORMERLY) || signs.has_condition && words[0] != "only"));
     if !tells_of_trouble || !text.starts_with(|first: char| first.is_alphanumeric() || first.is_ascii()) {
         return None;
     }
@@ -111,6 +114,12 @@ fn points(Sentence { text, section }: &Sentence, title: &[String]) -> Option<i32
         (text.len() > LONGEST_REASON, -2),
     ];
     Some(hints.iter().map(|&(applies, points)| i32::from(applies) * points).sum())
+}
+
+/// Whether it asks something, or breaks off before a listing.
+fn is_unfinished(text: &str, words: &[String]) -> bool {
+    text.ends_with(['?', ','])
+        || words.last().is_some_and(|last| matches!(&last[..], "and" | "or" | "the" | "e.g" | "like"))
 }
 
 fn names_a_person(text: &str, words: &[String]) -> bool {

@@ -63,6 +63,9 @@ impl ReleaseWords {
         let (is_announced, is_numbered) = (has("releas") || has("publish"), self.version_parts > 1);
         if has("bugfix") || has("hotfix") || has("fixes") {
             is_announced && is_numbered
+        } else if has("update") {
+            // Mostly of a dependency.
+            !self.has_name && (has("next") || is_numbered && (has("version") || has("changelog")))
         } else if self.has_name {
             // The project's own, as in "Release Shop 1.2", and not another, as in "Prepare for Python 3.12".
             (is_announced && is_numbered) || (has("prep") && self.version_parts > 2)

@@ -80,8 +80,14 @@ fn a_release_is_no_fix() {
         let message = format!("{title}\n\n* Fix a crash on an empty list\n\nFixes #12");
         assert!(is_release(&message) && Sketch::line(&[&message]).fixes().is_empty(), "{title}");
     }
-    for title in ["Release the lock", "Fix release 1.2", "Support version 1.2", "Prepare for Python 3.12", "Update", ""]
-    {
+    for title in [
+        "Release the lock",
+        "Fix release 1.2",
+        "Support version 1.2",
+        "Prepare for Python 3.12",
+        "Update to zlib-1.3 release",
+        "",
+    ] {
         assert!(!is_release(title), "{title}");
     }
 }
