@@ -15,6 +15,7 @@ from measure import BINARY, ENVIRONMENT, Job, git, run
 from stand_in import pull_request
 
 REPORT = "Crash on empty input\n\nParsing an empty file fails with an index error when the cache is enabled."
+FEW_TAGS, MANY_TAGS = 20, 200
 
 
 def typical_change(clone: Path) -> tuple[str, str, list[str]]:
@@ -75,6 +76,16 @@ def contests(clone: Path, scratch: Path) -> Iterator[tuple[str, Job, Job]]:
         Job(ours("locate"), REPORT),
         Job([["git", "-C", str(clone), "grep", "-c", "e", "HEAD"]]),
     )
+    stack = git(clone, "rev-list", "--first-parent", f"-{MANY_TAGS + 1}", "HEAD").split()
+
+    def push_of_tags(count: int) -> Job:
+        """A tag on each of the newest commits, to a remote that has the commit before them."""
+        lines = [f"refs/tags/v{nth} {tag} refs/tags/v{nth} {'0' * len(tag)}\n" for nth, tag in enumerate(stack[:count])]
+        branch = f"refs/heads/main {stack[0]} refs/heads/main {stack[count]}\n"
+        return Job(ours("hook", "pre-push", "origin", "url", at=scratch), "".join([branch, *lines]))
+
+    if len(stack) > MANY_TAGS:
+        yield f"`hook pre-push`, {MANY_TAGS} stacked tags / {FEW_TAGS}", push_of_tags(MANY_TAGS), push_of_tags(FEW_TAGS)
     for model in ("linespots", "tuned"):
         deep, shallow = (Job(ours("scan", "--model", model, "--depth", depth)) for depth in ("5000", "500"))
         yield f"`scan --model {model}`, depth 5000 / depth 500", deep, shallow

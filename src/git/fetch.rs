@@ -92,22 +92,47 @@ impl Repository {
         self.fetch_commits(self.is_shallow().then_some(&format!("--depth={FIRST_DEPTH}")), wanted)
     }
 
+    /// Whether reading a file can take a round trip to the server. If so, few large batches are the quickest.
+    pub fn fetches_files(&self) -> bool {
+        self.file_server().is_some()
+    }
+
+    /// Has blobs that will be read later come along with the next [`Self::prefetch`] that needs the server.
+    pub fn prefetch_with_next(&self, blobs: impl IntoIterator<Item = ObjectId>) {
+        if self.fetches_files() {
+            let blobs = Vec::from_iter(blobs);
+            self.wanted_later.lock().unwrap_or_else(PoisonError::into_inner).extend(blobs);
+        }
+    }
+
     /// Fetches in one batch those of the blobs that are still on the server.
     ///
     /// If that fails they stay missing, and whoever reads one can name its file or skip it.
     pub fn prefetch(&self, blobs: impl IntoIterator<Item = ObjectId>) {
-        if !self.fetching.files || self.fetch_failure.get().is_some() {
+        let Some(remote) = self.file_server() else { return };
+        let mut reader = self.reader();
+        let mut missing: Vec<_> = blobs.into_iter().filter(|&blob| !reader.contains(blob)).collect();
+        if missing.is_empty() {
             return;
         }
-        let deepened = || self.scratch.get().filter(|_| self.fetching.commits).and_then(|_| self.remote());
-        let Some(remote) = self.promisor().cloned().or_else(deepened) else { return };
-        let mut reader = self.reader();
-        let missing = blobs.into_iter().filter(|&blob| !reader.contains(blob));
-        let wanted = missing.map(|blob| blob.to_string()).collect();
+        // What threads ask for while one of them fetches goes into one batch.
+        self.prefetch_with_next(missing.iter().copied());
+        let _turn = self.prefetch_turn.lock().unwrap_or_else(PoisonError::into_inner);
+        if missing.iter().all(|&blob| reader.contains(blob)) || self.fetch_failure.get().is_some() {
+            return;
+        }
+        missing.append(&mut self.wanted_later.lock().unwrap_or_else(PoisonError::into_inner));
+        let wanted = missing.into_iter().filter(|&blob| !reader.contains(blob)).map(|it| it.to_string()).collect();
         // Asked what it has, git would name commits whose files it lacks.
-        if let Err(error) = self.fetch(&remote, &["fetch.negotiationAlgorithm=noop"], &["--filter=blob:none"], wanted) {
+        if let Err(error) = self.fetch(remote, &["fetch.negotiationAlgorithm=noop"], &["--filter=blob:none"], wanted) {
             self.fetch_failure.get_or_init(|| error);
         }
+    }
+
+    /// The remote to get missing files from, unless none can be missing or may be fetched.
+    fn file_server(&self) -> Option<&BString> {
+        let server = self.promisor().or(self.blobless_source.get());
+        server.filter(|_| self.fetching.files && self.fetch_failure.get().is_none())
     }
 
     /// The remote that promised to deliver what a partial clone lacks.
@@ -143,6 +168,9 @@ impl Repository {
         let Some(remote) = self.remote() else { return Ok(()) };
         // A server without filters sends the files all the same.
         let is_blobless = self.fetching.files && self.reads_few_files.get().is_some();
+        if is_blobless && !wanted.is_empty() {
+            self.blobless_source.get_or_init(|| remote.clone());
+        }
         let options: Vec<_> = extent.into_iter().chain(is_blobless.then_some("--filter=blob:none")).collect();
         self.fetch(&remote, &[], &options, wanted)
     }

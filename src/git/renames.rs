@@ -49,9 +49,12 @@ impl Repository {
         matter: impl Fn(&FileChange) -> bool + Sync,
     ) -> Result<Vec<TreeDiff>> {
         let mut pairings: Vec<_> = lists.into_iter().map(Pairing::of_identical_files).collect();
-        let open = pairings.iter().filter(|pairing| pairing.is_open(&matter));
-        self.prefetch(open.flat_map(|it| it.deleted.iter().chain(&it.added).map(|&index| it.blob(index))));
         let mut open: Vec<_> = pairings.iter_mut().filter(|pairing| pairing.is_open(&matter)).collect();
+        // A moved file mostly keeps its name. Then the other files of a large commit need not be fetched.
+        self.prefetch(open.iter().flat_map(|pairing| pairing.first_needed(&matter)));
+        open.par_iter_mut().try_for_each(|pairing| pairing.pair_by_path_ending(self, 1, SIMILAR_NAMESAKE, &matter))?;
+        open.retain(|pairing| pairing.is_open(&matter));
+        self.prefetch(open.iter().flat_map(|pairing| pairing.unpaired_blobs()));
         open.par_iter_mut().try_for_each(|pairing| pairing.pair_similar_files(self, &matter))?;
         Ok(pairings.into_iter().map(Pairing::finish).collect())
     }
@@ -93,14 +96,25 @@ impl Pairing {
         !self.deleted.is_empty() && self.added.iter().any(|&target| matter(&self.changes[target]))
     }
 
+    fn unpaired_blobs(&self) -> impl Iterator<Item = ObjectId> {
+        self.deleted.iter().chain(&self.added).map(|&file| self.blob(file))
+    }
+
+    /// The blobs that can settle the files that matter: their namesakes' if all have one, and else all.
+    fn first_needed(&self, matter: Choice) -> Vec<ObjectId> {
+        let pairs = self.with_same_ending(1, matter);
+        if pairs.len() < self.added.iter().filter(|&&target| matter(&self.changes[target])).count() {
+            return self.unpaired_blobs().collect();
+        }
+        pairs.into_iter().flat_map(|(source, target)| [self.blob(source), self.blob(target)]).collect()
+    }
+
     fn pair_similar_files(&mut self, repo: &Repository, matter: Choice) -> Result<()> {
-        self.pair_by_path_ending(repo, 1, SIMILAR_NAMESAKE, matter)?;
         let fits = |this: &Self| this.deleted.len() * this.added.len() <= MAX_PAIRS;
         // The other files only compete, so they are read only if there is something to compete for.
-        if !self.is_open(matter)
-            || fits(self)
-                && self.added.iter().any(|&it| !matter(&self.changes[it]))
-                && self.best_matches(repo, matter)?.is_empty()
+        if fits(self)
+            && self.added.iter().any(|&it| !matter(&self.changes[it]))
+            && self.best_matches(repo, matter)?.is_empty()
         {
             return Ok(());
         }
@@ -118,8 +132,8 @@ impl Pairing {
         Ok(())
     }
 
-    /// Pairs files whose last path components no other file on either side has.
-    fn pair_by_path_ending(&mut self, repo: &Repository, components: usize, least: u64, chosen: Choice) -> Result<()> {
+    /// The deleted and added files whose last path components no other file on either side has.
+    fn with_same_ending(&self, components: usize, chosen: Choice) -> Vec<(usize, usize)> {
         let mut by_ending: HashMap<&[u8], [Vec<usize>; 2]> = HashMap::default();
         for (side, files) in [&self.deleted, &self.added].into_iter().enumerate() {
             for &file in files {
@@ -129,8 +143,13 @@ impl Pairing {
             }
         }
         let unique = by_ending.into_values().filter(|sides| sides.iter().all(|files| files.len() == 1));
-        let mut pairs: Vec<_> = unique.map(|[sources, targets]| (sources[0], targets[0])).collect();
-        pairs.retain(|&(_, target)| chosen(&self.changes[target]));
+        let pairs = unique.map(|[sources, targets]| (sources[0], targets[0]));
+        pairs.filter(|&(_, target)| chosen(&self.changes[target])).collect()
+    }
+
+    /// Pairs those of the files [with the same ending](Self::with_same_ending) that are at `least` so similar.
+    fn pair_by_path_ending(&mut self, repo: &Repository, components: usize, least: u64, chosen: Choice) -> Result<()> {
+        let mut pairs = self.with_same_ending(components, chosen);
         repo.sort_for_reading(&mut pairs, |&(_, target)| Some(self.blob(target)));
         let check = |reader: &mut Reader, &(source, target): &(usize, usize)| {
             let prints = (Fingerprint::read(reader, self.blob(source))?, Fingerprint::read(reader, self.blob(target))?);

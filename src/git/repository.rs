@@ -26,6 +26,10 @@ pub struct Repository {
     pub(super) promisor: OnceLock<Option<BString>>,
     /// How often older commits have been fetched, or why that failed.
     pub(super) deepened: Mutex<std::result::Result<usize, String>>,
+    /// The remote that commits were fetched from without their files.
+    pub(super) blobless_source: OnceLock<BString>,
+    pub(super) wanted_later: Mutex<Vec<ObjectId>>,
+    pub(super) prefetch_turn: Mutex<()>,
     pub(super) fetch_turn: Mutex<()>,
     /// Once fetching files has failed, it is not tried again.
     pub(super) fetch_failure: OnceLock<Error>,
@@ -56,6 +60,9 @@ impl Repository {
             reads_few_files: OnceLock::new(),
             promisor: OnceLock::new(),
             deepened: Mutex::new(Ok(0)),
+            blobless_source: OnceLock::new(),
+            wanted_later: Mutex::default(),
+            prefetch_turn: Mutex::default(),
             fetch_turn: Mutex::default(),
             fetch_failure: OnceLock::new(),
             progress: Arc::default(),

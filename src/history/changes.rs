@@ -32,7 +32,7 @@ impl Tracer<'_> {
         let is_wide = narrow.is_none();
         if let Some(paths) = narrow {
             let mut wanted: PathSet = paths.iter().collect();
-            for batch in order.chunks(BATCH) {
+            for batch in order.chunks(if self.repo.fetches_files() { usize::MAX } else { BATCH }) {
                 self.read_pasts(&Edge::all(self.window, batch), &mut wanted, &mut found)?;
                 self.repo.progress().advance(batch.len());
             }
@@ -60,6 +60,7 @@ impl Tracer<'_> {
         let mut edges = edges;
         while !edges.is_empty() {
             let mut lists = self.repo.compare_edges(edges, Some(newly_wanted.as_ref().unwrap_or(wanted)))?;
+            self.repo.prefetch_with_next(lists.iter().flatten().flat_map(FileChange::blobs));
             self.trace_additions(edges, &mut lists)?;
             self.add_moves(edges, &mut lists, false)?;
             let (mut next, mut first) = (PathSet::default(), edges.len());

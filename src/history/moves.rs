@@ -24,6 +24,7 @@ pub(super) fn find(
     mut lists: Vec<(Edge, &mut Vec<FileChange>)>,
     are_whole: bool,
 ) -> Result<Vec<BString>> {
+    repo.prefetch(lists.iter().flat_map(|(_, list)| list.iter().flat_map(FileChange::blobs)));
     let may_have_grown = |reader: &mut Reader, (_, list): &(Edge, &mut Vec<FileChange>)| {
         list.iter().any(|change| exceeds(reader, change.new, change.old) != Some(false))
     };
@@ -35,6 +36,9 @@ pub(super) fn find(
         let mut whole = repo.compare_edges(&lists.iter().map(|(edge, _)| *edge).collect::<Vec<_>>(), None)?;
         // Renames at most halve a list. They are followed, or a renamed file would seem to give up all its lines.
         whole.iter_mut().filter(|list| list.len() > 2 * MAX_CHANGES).for_each(Vec::clear);
+        let takers = lists.iter().zip(&whole).flat_map(|((_, list), whole)| list.iter().map(move |it| (it, whole)));
+        let donors = takers.filter_map(|(change, whole)| donors(change, whole)).flatten();
+        repo.prefetch_with_next(donors.flat_map(FileChange::blobs));
         repo.find_renames(whole, |_| true)?.into_iter().map(|comparison| comparison.changes).collect()
     };
     let changes =

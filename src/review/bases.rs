@@ -54,7 +54,7 @@ impl MergeSide {
     /// The head's lines of a file that this base does not have, and the places of its deletions.
     fn edits(&self, repo: &Repository, path: &BString) -> Result<Vec<Lines>> {
         let Some(change) = self.changes.get(path) else { return Ok(Vec::new()) };
-        repo.prefetch(change.old.into_iter().chain(change.new));
+        repo.prefetch(change.blobs());
         let read = |blob: Option<ObjectId>| blob.map_or(Ok(Ok(Vec::new())), |blob| repo.reader().blob(blob));
         Ok(match (read(change.old)?, read(change.new)?) {
             (Ok(old), Ok(new)) => diff(&old, &new, Whitespace::Counts).edits.into_iter().map(|it| it.new).collect(),

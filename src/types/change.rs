@@ -34,6 +34,11 @@ impl FileChange {
         Self { path, renamed_from: None, old, new, moved_in: Vec::new() }
     }
 
+    /// The versions that it has.
+    pub fn blobs(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        self.old.into_iter().chain(self.new)
+    }
+
     /// The path before the change.
     pub fn old_path(&self) -> &BString {
         self.renamed_from.as_ref().unwrap_or(&self.path)
