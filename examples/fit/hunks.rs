@@ -1,53 +1,32 @@
-//! Fitting the model of hotspots: which hunks of past changes did later fixes blame?
+//! Fitting the tuned model of hunks: which hunks of past changes did later fixes blame?
 
-use crate::Args;
-use crate::corpus;
-use crate::logistic::Logistic;
-use crate::logistic::Row;
 use anyhow::{Result, ensure};
-use linespots::evaluate::{FlagSummary, Flags, HORIZON, PastChange, PastHunk, Random};
+use linespots::evaluate::{HORIZON, PastChange, PastHunk};
 use linespots::history::Options;
-use linespots::review::{Change, Finding, FindingKind, Head, Review, Snippet, Touch};
+use linespots::review::{Change, Head, Review};
 use linespots::score::{Heat, HeatModel, HeatSignal};
 use rayon::prelude::*;
 
+use crate::logistic::{Logistic, Row};
+use crate::{Args, corpus};
+
 const N: usize = HeatSignal::ALL.len();
-/// The share of changes that are to have a finding of either kind.
-const FLAGGED: f64 = 0.11;
-const FINDINGS_SHOWN: usize = 3;
+/// The share of hunks that are to score 1 or more.
+const HOT_SHARE: f64 = 0.1;
 /// Size predicts fixes but tells a reviewer nothing, so it keeps only this much of its fitted weight.
 const SIZE_DISCOUNT: f64 = 0.7;
-
-/// Each sample has its own intercept, which hides this weight. It is set to even out how often projects are flagged.
+/// Each sample has its own intercept, which hides this weight. It is set to even out busy and calm projects.
 const RARITY_WEIGHT: f64 = 0.4;
 
 struct Sample {
-    project: String,
     changes: Vec<PastChange>,
     reviews: Vec<Review>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let samples = corpus::read(args, read)?;
-    let projects: Vec<_> = samples.chunk_by(|a, b| a.project == b.project).collect();
-    ensure!(projects.len() > 1, "fewer than two projects have a sample");
-    let mut random = Random::new(args.seed);
-    let mut print_row = |name: &str, flags: &[Flags]| {
-        let summary = FlagSummary::new(flags, &mut random);
-        let [flagged, undone] = [summary.flagged, summary.undone].map(|it| 100.0 * it as f64 / flags.len() as f64);
-        let [lift, sized] = [summary.lift, summary.size_matched_lift].map(|it| it.map_or(f64::NAN, |it| it.value));
-        println!("| {name} | {} | {flagged:.1}% | {undone:.1}% | {lift:.2} | {sized:.2} |", flags.len());
-    };
-    println!("| Left out | Changes | Flagged | Undone fix | Lift | Size-matched |\n|---|--:|--:|--:|--:|--:|");
-    let mut all = Vec::new();
-    for project in projects {
-        let model = fit(&samples.iter().filter(|sample| sample.project != project[0].project).collect::<Vec<_>>());
-        let flags: Vec<_> = project.iter().flat_map(|sample| sample.flags(&model)).collect();
-        print_row(&project[0].project, &flags);
-        all.extend(flags);
-    }
-    print_row("All", &all);
-    println!("\npub const HEAT_MODEL: HeatModel = {:.3?};", fit(&samples.iter().collect::<Vec<_>>()));
+    ensure!(!samples.is_empty(), "no project has a sample");
+    println!("pub const HEAT_MODEL: HeatModel = {:.3?};", fit(&samples));
     Ok(())
 }
 
@@ -58,13 +37,13 @@ fn read(sample: &corpus::Sample) -> Result<Sample> {
     let options = Options { skip_missing: true, ..Options::default() };
     let review = |past: &PastChange| {
         let change = Change { base: past.base, head: Head::Commit(past.head), trusts_only_base: false };
-        linespots::review::review(sample.repo, &change, &options, FINDINGS_SHOWN)
+        linespots::review::review(sample.repo, &change, &options, None)
     };
     let reviews = changes.par_iter().map(review).collect::<Result<_, _>>()?;
-    Ok(Sample { project: sample.project.to_owned(), changes, reviews })
+    Ok(Sample { changes, reviews })
 }
 
-fn fit(samples: &[&Sample]) -> HeatModel {
+fn fit(samples: &[Sample]) -> HeatModel {
     let mut rows = Vec::new();
     for (group, sample) in samples.iter().enumerate() {
         for (change, review) in sample.changes.iter().zip(&sample.reviews) {
@@ -90,42 +69,13 @@ fn fit(samples: &[&Sample]) -> HeatModel {
     model.weights[HeatSignal::CodeLines as usize] *= SIZE_DISCOUNT;
     model.weights[HeatSignal::FixRarity as usize] = RARITY_WEIGHT;
 
-    let reviews = || samples.iter().flat_map(|sample| &sample.reviews);
-    let (mut low, mut high) = (-10.0, 10.0);
-    while high - low > 1e-3 {
-        model.bar = f64::midpoint(low, high);
-        let flagged = reviews().filter(|review| !findings(review, &model).is_empty()).count();
-        *(if flagged as f64 > FLAGGED * reviews().count() as f64 { &mut low } else { &mut high }) = model.bar;
-    }
-    model
-}
-
-impl Sample {
-    fn flags(&self, model: &HeatModel) -> Vec<Flags> {
-        let reviews = self.changes.iter().zip(&self.reviews).map(|(change, review)| (change, findings(review, model)));
-        Flags::of(&self.changes, &reviews.collect::<Vec<_>>())
-    }
-}
-
-/// What a review would show under another model. Only the findings' kinds and places are filled in.
-fn findings(review: &Review, model: &HeatModel) -> Vec<Finding> {
-    let heated = review.hunks.iter().filter_map(|hunk| Some((hunk, hunk.heat.filter(|heat| model.is_hot(heat))?)));
-    let hotspot = |(hunk, heat): (&linespots::review::ScoredHunk, _)| Finding {
-        kind: FindingKind::Hotspot,
-        path: hunk.path.clone(),
-        old_path: None,
-        touch: Touch::Writes,
-        lines: hunk.lines.clone(),
-        old_lines: 0..0,
-        score: model.score(&heat),
-        linespots: hunk.linespots,
-        fixes: Vec::new(),
-        days_since_fix: 0,
-        tests: Vec::new(),
-        snippet: Snippet::default(),
-    };
-    let mut hotspots: Vec<_> = heated.map(hotspot).collect();
-    hotspots.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let undone = review.findings.iter().filter(|finding| finding.kind == FindingKind::UndoneFix).cloned();
-    undone.chain(hotspots).take(FINDINGS_SHOWN).collect()
+    let mut scores: Vec<_> = samples
+        .iter()
+        .flat_map(|it| &it.reviews)
+        .flat_map(|it| &it.hunks)
+        .filter_map(|it| it.heat)
+        .map(|heat| model.score(&heat))
+        .collect();
+    scores.sort_by(|a, b| b.total_cmp(a));
+    HeatModel { bar: scores[(HOT_SHARE * scores.len() as f64) as usize].ln(), ..model }
 }

@@ -97,6 +97,7 @@ pub enum Format {
     Gitlab,
     Sarif,
     Svg,
+    Tests,
 }
 
 impl Global {

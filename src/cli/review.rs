@@ -8,22 +8,23 @@ use clap::ValueEnum;
 use super::args::Format;
 use super::ci::Ci;
 use super::context::{Context, options};
-use super::targets::{self, Asked, Bounds};
-use super::{Exit, output, post};
+use super::failure::usage;
+use super::targets::{Asked, Bounds};
+use super::{Exit, output, post, targets};
 use crate::config::{Config, FailOn};
 use crate::git::Uncommitted;
 use crate::output::Links;
-use crate::review::format::{github, gitlab, json, markdown, sarif, text};
-use crate::review::{Change, FindingKind, Review, review_beyond};
+use crate::review::format::{github, gitlab, json, markdown, sarif, tests, text, wording};
+use crate::review::{Change, FindingKind, Review, related_tests, review_beyond};
 use crate::types::ObjectId;
 
-const FORMATS: [Format; 6] =
-    [Format::Text, Format::Json, Format::Markdown, Format::Github, Format::Gitlab, Format::Sarif];
-const DEFAULT_MAX_FINDINGS: usize = 3;
+const FORMATS: [Format; 7] =
+    [Format::Text, Format::Json, Format::Markdown, Format::Github, Format::Gitlab, Format::Sarif, Format::Tests];
 
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "\
-Formats: text, json, markdown, github (annotations), gitlab (Code Quality), sarif
+Formats: text, json, markdown, github (annotations), gitlab (Code Quality), sarif,
+tests (the test files that came with fixes of the touched lines)
 
 Examples:
   linespots review                         This branch, against the default branch
@@ -46,7 +47,7 @@ pub struct Args {
     /// Exit with 1 on a finding of this kind; repeatable
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     fail_on: Vec<FailOn>,
-    /// How many findings to give in full; 0 for all [default: 3]
+    /// How many findings to give in full; 0 for all [default: 3 in text and comments, all in reports]
     #[arg(long, value_name = "N")]
     max_findings: Option<usize>,
     /// Write the JSON format to FILE too
@@ -67,6 +68,14 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     config.max_findings = args.max_findings.or(config.max_findings);
     if !args.fail_on.is_empty() {
         config.fail_on.0.clone_from(&args.fail_on);
+    }
+    if format == Format::Tests {
+        return list_tests(
+            context,
+            &change,
+            &config,
+            posting.is_some() || args.json_report.is_some() || !args.fail_on.is_empty(),
+        );
     }
     let review = Review { base_name, ..analyse(context, &change, &merge_bases, &config)? };
 
@@ -101,6 +110,20 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     Ok(if fails { Exit::FailedOn } else { Exit::Analysed })
 }
 
+/// `--format tests`. It looks for no findings, so an option that needs them is an error.
+fn list_tests(context: &Context, change: &Change, config: &Config, wants_findings: bool) -> Result<Exit> {
+    if wants_findings {
+        return Err(usage(
+            "`--format tests` gives no findings; use --post, --fail-on and --json-report in a run of their own",
+        ));
+    }
+    let related = related_tests(&context.repo, change, &options(config))?;
+    output::print(Format::Tests, |out| tests::write(&related, out))?;
+    output::caveats(Format::Tests, &related.coverage);
+    related.is_history_cut.then(|| output::note(wording::HISTORY_CUT));
+    Ok(Exit::Analysed)
+}
+
 fn save_json(review: &Review, links: Option<&Links>, path: &Path) -> Result<()> {
     let mut report = Vec::new();
     json::write(review, links, &mut report)?;
@@ -112,7 +135,7 @@ pub fn analyse(context: &Context, change: &Change, merge_bases: &[ObjectId], con
     Ok(review_beyond(&context.repo, change, merge_bases, &options(config), limit(config))?)
 }
 
-/// How many findings to give in full.
-pub fn limit(config: &Config) -> usize {
-    Some(config.max_findings.unwrap_or(DEFAULT_MAX_FINDINGS)).filter(|&limit| limit > 0).unwrap_or(usize::MAX)
+/// How many findings the user wants, if they said.
+pub fn limit(config: &Config) -> Option<usize> {
+    config.max_findings.map(|limit| if limit == 0 { usize::MAX } else { limit })
 }

@@ -63,11 +63,13 @@ pub struct Fixes {
 pub enum FailOn {
     /// A change that takes back a fix.
     UndoneFix,
-    /// A change to lines with an unusually heavy history of fixes.
+    /// A change that deletes or disables the test of a fix.
+    RemovedTest,
+    /// A change that rewrites what recent fixes wrote.
     Hotspot,
-    /// Either.
+    /// Every kind.
     Any,
-    /// Neither.
+    /// No kind.
     Never,
 }
 
@@ -76,7 +78,10 @@ impl FailOn {
     pub fn covers(self, kind: FindingKind) -> bool {
         matches!(
             (self, kind),
-            (Self::Any, _) | (Self::UndoneFix, FindingKind::UndoneFix) | (Self::Hotspot, FindingKind::Hotspot)
+            (Self::Any, _)
+                | (Self::UndoneFix, FindingKind::UndoneFix)
+                | (Self::RemovedTest, FindingKind::RemovedTest)
+                | (Self::Hotspot, FindingKind::Hotspot)
         )
     }
 }

@@ -31,8 +31,8 @@ pub struct BacktestPlan {
     pub future: Option<usize>,
     /// How many past changes to review at most, over all samples.
     pub changes: usize,
-    /// How many findings a review gives.
-    pub limit: usize,
+    /// How many findings a review gives, if the user said.
+    pub limit: Option<usize>,
     /// The seed of all that is drawn.
     pub seed: u64,
 }
@@ -119,7 +119,7 @@ struct Backtest<'a> {
     name: &'a str,
     pool: SamplePool,
     horizon: usize,
-    limit: usize,
+    limit: Option<usize>,
     options: &'a Options,
     clock: Option<&'a dyn Fn() -> Duration>,
 }

@@ -17,7 +17,7 @@ pub fn future(repo: &Repository, pool: &SamplePool, origin: ObjectId, len: usize
     for repair in &repairs {
         found.entry((repair.fix, repair.writer, &repair.path)).or_default().push(repair.line);
     }
-    let faults = faults(repo, &mut DiffCache::new(repo, false), origin, found)?;
+    let faults = faults(repo, &mut DiffCache::new(repo), origin, found)?;
     Ok(Future { origin, window: history.paper.window, faults, skipped: options.tolerate(skipped)? })
 }
 
@@ -92,7 +92,7 @@ pub fn past_changes(
     for (_, change) in files.iter().rev() {
         by_path.entry(&change.path).or_default().push((DiffKey::of(change), false));
     }
-    let mut differ = DiffCache::new(repo, false);
+    let mut differ = DiffCache::new(repo);
     differ.compute(by_path.into_values().collect())?;
 
     let mut changes = Vec::new();

@@ -78,7 +78,7 @@ fn claimants(repo: &Repository, window: &Window, positions: Vec<u32>, scope: &Sc
 
 /// One file with changed code settles a commit, so its other files are read only if the first has none.
 fn keep_those_without_code(repo: &Repository, claimants: &mut Vec<Claimant>) -> Result<Vec<Skipped>> {
-    let (mut cache, mut skipped) = (DiffCache::new(repo, false), Vec::new());
+    let (mut cache, mut skipped) = (DiffCache::new(repo), Vec::new());
     for (nth, end) in [(0, 1), (1, usize::MAX)] {
         let mut requests: Vec<_> = claimants.iter().flat_map(|it| it.files.iter().take(end).skip(nth)).collect();
         requests.sort_by_key(|(_, path)| path);

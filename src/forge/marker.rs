@@ -43,7 +43,7 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(finding: &Finding) -> Self {
-        let fixes = finding.fixes.iter().take(MARKED_FIXES).map(|fix| fix.id.to_string()[..12].to_owned());
+        let fixes = finding.fixes.iter().take(MARKED_FIXES).map(|it| it.fix.id.to_string()[..12].to_owned());
         Self {
             kind: finding.kind,
             file: fingerprint::file(finding),
@@ -53,12 +53,12 @@ impl Identity {
     }
 
     /// `None` for different findings. Otherwise, the greater the value, the more alike they are.
-    pub fn likeness(&self, other: &Self) -> Option<(bool, usize)> {
-        if self.kind != other.kind || self.file != other.file {
-            return None;
-        }
+    ///
+    /// A fix has one finding, which can pass to another file from one push to the next.
+    pub fn likeness(&self, other: &Self) -> Option<(bool, bool, usize)> {
         let shared = self.fixes.iter().filter(|fix| other.fixes.contains(fix)).count();
-        (shared > 0).then(|| (self.text == other.text, 100 * shared / self.fixes.len().max(other.fixes.len())))
+        let percent = 100 * shared / self.fixes.len().max(other.fixes.len());
+        (self.kind == other.kind && shared > 0).then_some((self.file == other.file, self.text == other.text, percent))
     }
 }
 
@@ -73,7 +73,9 @@ impl Marker {
             "summary" => Topic::Summary,
             "locate" => Topic::Locate,
             _ => Topic::Finding(Identity {
-                kind: [FindingKind::UndoneFix, FindingKind::Hotspot].into_iter().find(|kind| kind.name() == topic)?,
+                kind: [FindingKind::UndoneFix, FindingKind::RemovedTest, FindingKind::Hotspot]
+                    .into_iter()
+                    .find(|kind| kind.name() == topic)?,
                 file: field("file")?.to_owned(),
                 text: field("text")?.to_owned(),
                 fixes: field("fixes")?.split(',').map(str::to_owned).collect(),
@@ -157,7 +159,7 @@ mod tests {
                 let again = marker.body(text);
                 prop_assert_eq!(Marker::parse(&again), Some((marker.clone(), text)));
                 if let Topic::Finding(identity) = marker.topic {
-                    prop_assert_eq!(identity.likeness(&identity), Some((true, 100)));
+                    prop_assert_eq!(identity.likeness(&identity), Some((true, true, 100)));
                 }
             }
         }

@@ -131,7 +131,7 @@ pub(super) fn plan(review: &Review, comments: &[Comment], diff: Option<&Diff>, p
 
     let mut plan = Plan::default();
     let (mut inline, mut unanchored, mut untold) = (Vec::new(), Vec::new(), 0);
-    let limit = review.limit.min(MAX_COMMENTED);
+    let limit = review.limit().min(MAX_COMMENTED);
     let mut blocking = 0;
     for (index, finding) in review.findings.iter().enumerate() {
         let thread = pairs[index].map(|thread| &ours[thread]);

@@ -37,8 +37,6 @@ pub type KnownDiffs = HashMap<DiffKey, Outcome>;
 /// Computes diffs and remembers them.
 pub struct DiffCache<'a> {
     repo: &'a Repository,
-    /// Whether readings keep the code that was removed and added.
-    pub keeps_code: bool,
     /// What has been computed.
     pub deltas: KnownDiffs,
 }
@@ -48,8 +46,8 @@ pub type DiffRequest = (DiffKey, bool);
 
 impl<'a> DiffCache<'a> {
     /// An empty cache.
-    pub fn new(repo: &'a Repository, keeps_code: bool) -> Self {
-        Self { repo, keeps_code, deltas: KnownDiffs::default() }
+    pub fn new(repo: &'a Repository) -> Self {
+        Self { repo, deltas: KnownDiffs::default() }
     }
 
     /// Computes the diffs that are not known yet. Each list holds versions of one file.
@@ -89,7 +87,7 @@ impl<'a> DiffCache<'a> {
             let (new, old) = (read(key.new)?, read(key.old)?);
             let outcome = match (&old, &new) {
                 (Err(reason), _) | (_, Err(reason)) => Err(*reason),
-                (Ok(old), Ok(new)) => Ok(delta(&key, [old, new], needs_reading, self.keeps_code).map(Arc::new)),
+                (Ok(old), Ok(new)) => Ok(delta(&key, [old, new], needs_reading).map(Arc::new)),
             };
             recent = vec![(key.old, old), (key.new, new)];
             Ok((key, outcome))
@@ -101,21 +99,13 @@ impl<'a> DiffCache<'a> {
 
 type Outcome = std::result::Result<Option<Arc<FileDiff>>, SkipReason>;
 
-fn delta(key: &DiffKey, [old, new]: [&[u8]; 2], needs_reading: bool, keeps_code: bool) -> Option<FileDiff> {
+fn delta(key: &DiffKey, [old, new]: [&[u8]; 2], needs_reading: bool) -> Option<FileDiff> {
     if is_binary(old) || is_binary(new) {
         return None;
     }
     let patch = diff(old, new, Whitespace::Counts);
-    let reading = || {
-        CodeDiff::new(
-            key.syntax,
-            key.is_reformatting,
-            [old, new],
-            &patch,
-            || diff(old, new, Whitespace::Ignored),
-            keeps_code,
-        )
-    };
+    let reading =
+        || CodeDiff::new(key.syntax, key.is_reformatting, [old, new], &patch, || diff(old, new, Whitespace::Ignored));
     let reading = needs_reading.then(reading);
     Some(FileDiff { old_len: patch.old_len, new_len: patch.new_len, edits: patch.edits, reading })
 }

@@ -1,5 +1,6 @@
 //! Reading repositories. This is the only module that uses gix or runs git.
 
+mod ancestry;
 mod attributes;
 mod commits;
 mod diff;
@@ -7,6 +8,7 @@ mod diff_cache;
 mod edges;
 mod error;
 mod fetch;
+mod file_pair;
 mod globs;
 mod ignored_revisions;
 mod layout;
@@ -24,11 +26,13 @@ mod trees;
 mod uncommitted;
 mod walk;
 
+pub use ancestry::{FirstParents, VersionOrigin};
 pub use diff::{Whitespace, diff};
 pub use diff_cache::{DiffCache, DiffKey, DiffRequest, KnownDiffs};
 pub use edges::{ChangesByCommit, Edge};
 pub use error::Error;
 pub use fetch::Fetching;
+pub use file_pair::{FilePair, Readable};
 pub use globs::Globs;
 pub use reader::{Blob, Reader};
 pub use renames::TreeDiff;

@@ -33,8 +33,10 @@ pub struct CommitRole {
     pub is_tentative: bool,
     /// Whether the project has declared the commit to be mere formatting.
     pub is_reformatting: bool,
-    /// Whether it leaves a mark only if it is a fix, even under lenient rules. That saves work.
-    pub is_quiet: bool,
+    /// Whether it is a fix by its title.
+    pub is_by_title: bool,
+    /// Whether it names a vulnerability.
+    pub is_security: bool,
 }
 
 /// Stands for a file with no past in the window, and for a parent without the file.
@@ -153,8 +155,7 @@ impl<'a> Lineage<'a> {
         let is_unchanged = |nth: &usize| changes[*nth].is_none_or(|change| change.old == change.new);
         let unchanged = (0..changes.len()).find(is_unchanged);
         let has_no_past = sources.iter().all(|&source| source == NONE);
-        let is_quiet = self.roles[position].is_quiet && changes[0].is_none_or(|change| change.moved_in.is_empty());
-        if !is_fix && has_no_past && (self.rules == Rules::Literal || is_quiet || unchanged.is_some()) {
+        if !is_fix && has_no_past && (self.rules == Rules::Literal || unchanged.is_some()) {
             return NONE;
         }
         if !is_fix && let Some(same) = unchanged.map(|nth| sources[nth]) {

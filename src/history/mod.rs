@@ -2,6 +2,8 @@
 
 mod blame;
 mod changes;
+mod evidence;
+mod line_log;
 mod lineage;
 mod moves;
 mod options;
@@ -16,6 +18,8 @@ use foldhash::HashSet;
 
 pub use blame::{Blame, Mark, Run};
 use changes::Tracer;
+pub use evidence::{changes_of, is_named_as_test, test_name};
+pub use line_log::{Grounds, LineFix, LineFixes, LineLog, LineQuery, Sought, WrittenLine};
 pub use lineage::CommitRole;
 use lineage::{Lineage, Rules, StepId};
 pub use options::Options;
@@ -32,7 +36,7 @@ use crate::types::{Coverage, Model, ObjectId, Skipped, Window};
 pub struct History {
     /// The window of the Linespots and Bugspots scores.
     pub paper: Timeline,
-    /// The window of the tuned model and of findings, if either is needed.
+    /// The window of the tuned model, if that was chosen.
     full: Option<Timeline>,
 }
 
@@ -57,22 +61,14 @@ pub enum Reach {
 impl History {
     /// Reads and judges the commits that the chosen model needs.
     pub fn read(repo: &Repository, rev: ObjectId, options: &Options) -> Result<Self> {
-        match options.model {
-            Model::Tuned => Self::read_full(repo, rev, options),
-            _ => Ok(Self::of_window(repo.window(rev, options.model_depth())?, options)),
+        if options.model != Model::Tuned {
+            return Ok(Self::of_window(repo.window(rev, options.model_depth())?, options));
         }
-    }
-
-    /// Reads and judges the commits that findings need, whatever the model.
-    pub fn read_full(repo: &Repository, rev: ObjectId, options: &Options) -> Result<Self> {
         let window = repo.window(rev, options.full_depth())?;
         let reformatting = repo.reformatting_commits(window.commits[0].tree)?;
         // Judged apart, so that the Linespots score is the same under every model.
         let Self { paper, .. } = Self::of_window(window.prefix(options.paper_depth()), options);
-        let mut full = Timeline::new(window, &options.detection, &reformatting);
-        // Only the tuned model goes by other changes than fixes.
-        full.roles.iter_mut().for_each(|role| role.is_quiet = options.model != Model::Tuned);
-        Ok(Self { paper, full: Some(full) })
+        Ok(Self { paper, full: Some(Timeline::new(window, &options.detection, &reformatting)) })
     }
 
     /// Judges any commits, for the papers' rules alone.
@@ -116,7 +112,7 @@ impl History {
         let mut replayed = Replayed { pasts: vec![Some(Pasts::default()); paths.len()], skipped };
         for ((replay, lineage), (indices, tips)) in replays.iter().zip(&lineages).zip(&tips) {
             for (&index, &tip) in indices.iter().zip(tips) {
-                match (replay.past(tip, &cache.deltas), &mut replayed.pasts[index]) {
+                match (replay.past(tip), &mut replayed.pasts[index]) {
                     (Ok(past), Some(pasts)) if lineage.rules == Rules::Literal => pasts.literal = past,
                     (Ok(past), Some(pasts)) => pasts.lenient = past,
                     (Ok(_), None) => {}

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Blame;
-use crate::lang::FileDiff;
 
 /// What a replay has learnt about one file. The default is a file that the window never changed.
 #[derive(Clone, Debug, Default)]
@@ -12,8 +11,6 @@ pub struct FilePast {
     pub blame: Arc<Blame>,
     /// The commits that marked it, each once, the newest first. Renames are followed.
     pub commits: Vec<FileCommit>,
-    /// The diffs of the fixes that marked it or code that moved into it, by position. Only kept for reviews.
-    pub fix_diffs: Vec<(u32, Arc<FileDiff>)>,
     /// For each run of lines, the position of the commit that wrote it.
     pub(super) writers: Vec<Option<u32>>,
 }

@@ -68,7 +68,7 @@ impl History {
         options.scope.retain(repo, tree, &mut files, |file| &file.path)?;
         options.scope.retain(repo, tree, &mut skipped, |file| &file.path)?;
 
-        let mut cache = DiffCache::new(repo, false);
+        let mut cache = DiffCache::new(repo);
         let targets: Vec<_> = files.iter().filter_map(|file| file.step).collect();
         let replay = replay(repo, &mut cache, &[(&lineage, &targets)])?.remove(0);
         cache.compute(files.iter().map(|it| vec![(it.diff, !roles[it.fix].is_final)]).collect())?;

@@ -69,24 +69,15 @@ impl<'a> Replay<'a> {
         self.states[&target].clone()
     }
 
-    /// All that is known about a target. Those of its fixes' diffs that are in `deltas` come along.
-    pub fn past(&self, target: StepId, deltas: &KnownDiffs) -> std::result::Result<FilePast, SkipReason> {
+    /// All that is known about a target.
+    pub fn past(&self, target: StepId) -> std::result::Result<FilePast, SkipReason> {
         let lineage = self.lineage;
-        let own: Vec<_> = lineage.ancestry(target).collect();
-        let mut visits: Vec<_> = own.iter().filter_map(|&step| self.visits[step as usize]).collect();
+        let mut visits: Vec<_> = lineage.ancestry(target).filter_map(|step| self.visits[step as usize]).collect();
         visits.sort_by_key(|visit| visit.commit);
         visits.dedup_by_key(|visit| visit.commit);
-
-        let donors = own.iter().flat_map(|&step| lineage.moved_in(step)).flat_map(|&(from, _)| lineage.ancestry(from));
-        let fix_diff = |step: StepId| {
-            let fix = self.visits[step as usize].and(self.role(step).fix)?;
-            let key = lineage.diff_key(lineage.sources(step).next()?, step)?;
-            Some((fix, deltas.get(&key)?.clone().ok()??))
-        };
-        let fix_diffs = own.iter().copied().chain(donors).filter_map(fix_diff).collect();
         let blame = self.blame(target)?;
         let writers = blame.runs().iter().map(|run| Some(lineage.commit(run.origin.step)? as u32)).collect();
-        Ok(FilePast { blame, commits: visits, fix_diffs, writers })
+        Ok(FilePast { blame, commits: visits, writers })
     }
 
     fn role(&self, step: StepId) -> CommitRole {
@@ -152,7 +143,7 @@ impl<'a> Replay<'a> {
     fn mark(&mut self, blame: &Blame, delta: &FileDiff, step: StepId) -> Option<Blame> {
         let (position, role) = (self.lineage.commit(step)?, self.role(step));
         let is_change = self.lineage.rules == Rules::Lenient && !self.lineage.window.commits[position].is_merge();
-        let commit = role.fix.or((is_change && !role.is_quiet).then_some(position as u32))?;
+        let commit = role.fix.or(is_change.then_some(position as u32))?;
         let reading = self.reading(delta);
         let edits = match reading {
             Some(reading) => reading.edits_of(if role.fix.is_some() { EditKind::Order } else { EditKind::Comments }),
@@ -225,7 +216,7 @@ pub fn replay<'l>(
     repo.progress().begin("versions of files compared");
     let most = plans.iter().map(|(_, steps)| steps.len()).max().unwrap_or(0);
     for round in 0..most.div_ceil(STEPS_AT_ONCE) {
-        if cache.deltas.len() >= STEPS_AT_ONCE / 2 && !cache.keeps_code {
+        if cache.deltas.len() >= STEPS_AT_ONCE / 2 {
             cache.deltas.clear();
         }
         let due =

@@ -25,7 +25,8 @@ impl Timeline {
             is_final: verdict.is_final,
             is_tentative: verdict.is_tentative,
             is_reformatting: reformatting.contains(&commit.id),
-            is_quiet: false,
+            is_by_title: verdict.is_by_title,
+            is_security: verdict.is_security,
         });
         Self { roles: roles.collect(), window }
     }

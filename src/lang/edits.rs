@@ -1,6 +1,5 @@
 //! What the edits of a diff amount to: spacing, comments, order or code.
 
-use bstr::BString;
 use foldhash::HashMap;
 
 use super::lexer::{Lexer, Strings};
@@ -37,8 +36,6 @@ pub struct CodeDiff {
     pub kinds: Vec<EditKind>,
     /// Added lines that are really old ones, from top to bottom.
     pub kept: Vec<Block>,
-    /// For each edit, the code that it removes and adds, without comments. Empty unless asked for.
-    pub code: Vec<[BString; 2]>,
 }
 
 /// What an edit changes.
@@ -62,7 +59,6 @@ impl CodeDiff {
         texts: [&'a [u8]; 2],
         patch: &Patch<'a>,
         ignoring_whitespace: impl FnOnce() -> Patch<'a>,
-        keep_code: bool,
     ) -> Self {
         let mut looser = (removes_and_adds(patch) && has_reindented_lines(patch)).then(ignoring_whitespace);
         let renested = looser.as_mut().map_or(Vec::new(), |looser| respaced::restore(syntax, texts, looser));
@@ -71,12 +67,12 @@ impl CodeDiff {
             // Taken whole, since a diff can match up the wrong braces and blank lines.
             let whole = Edit { old: 0..patch.old_len, new: 0..patch.new_len };
             rewrapped(&whole, (texts[0], texts[1]), &mut reading.kept);
-            reading.push(whole, EditKind::Spacing, keep_code.then(Default::default));
+            reading.push(whole, EditKind::Spacing);
             return reading;
         }
         let patch = looser.as_ref().unwrap_or(patch);
-        for ((edit, &(old, new)), code) in patch.edits.iter().zip(&patch.texts).zip(code_of_edits(syntax, texts, patch))
-        {
+        let (patch, lexed) = lex_edits(syntax, texts, patch);
+        for ((edit, &(old, new)), code) in patch.edits.iter().zip(&patch.texts).zip(&lexed) {
             let is_renested = edit.old.len() == 1 && renested.binary_search(&edit.old.start).is_ok();
             let is_same_code = !is_renested && non_space(&code[0]).eq(non_space(&code[1]));
             let is_same_text = is_reformatting || non_space(old).eq(non_space(new));
@@ -88,17 +84,25 @@ impl CodeDiff {
                 true => EditKind::Comments,
                 false => EditKind::Code,
             };
-            reading.push(edit.clone(), kind, keep_code.then(|| code.map(Into::into)));
+            reading.push(edit.clone(), kind);
         }
-        if removes_and_adds(patch) {
-            reading.find_moves(patch);
+        if removes_and_adds(&patch) {
+            reading.find_moves(&patch, &lexed);
         }
         reading
     }
 
-    fn find_moves(&mut self, patch: &Patch) {
+    fn find_moves(&mut self, patch: &Patch, code: &[[Vec<u8>; 2]]) {
+        // Text that is the same but is no longer code, or has become code, has not just moved.
+        let is_commented = |edit: usize| {
+            non_space(&code[edit][0]).next().is_some() != non_space(&code[edit][1]).next().is_some()
+                && !patch.texts[edit].0.is_empty()
+                && !patch.texts[edit].1.is_empty()
+        };
         let is_respaced = |edit: usize| non_space(patch.texts[edit].0).eq(non_space(patch.texts[edit].1));
-        let [removed, added] = filled_lines(patch, |edit| self.kinds[edit] != EditKind::Spacing && !is_respaced(edit));
+        let [removed, added] = filled_lines(patch, |edit| {
+            self.kinds[edit] != EditKind::Spacing && !is_respaced(edit) && !is_commented(edit)
+        });
         let moved = moved_within(&removed, &added);
         let sides = [Moved::new(&removed, &moved, |block| block.old), Moved::new(&added, &moved, |block| block.new)];
         for (edit, kind) in self.edits.iter().zip(&mut self.kinds).filter(|_| !moved.is_empty()) {
@@ -111,10 +115,9 @@ impl CodeDiff {
         self.kept.sort_by_key(|block| block.new);
     }
 
-    fn push(&mut self, edit: Edit, kind: EditKind, code: Option<[BString; 2]>) {
+    fn push(&mut self, edit: Edit, kind: EditKind) {
         self.edits.push(edit);
         self.kinds.push(kind);
-        self.code.extend(code);
     }
 
     /// The edits that change at least this much.
@@ -133,24 +136,38 @@ fn differ_only_in_spacing(syntax: Syntax, [old, new]: [&[u8]; 2], patch: &Patch)
         && non_space(&syntax.code(old)).eq(non_space(&syntax.code(new)))
 }
 
-/// The code that each edit removes and adds. What lies between edits is lexed once, if it means the same on both sides.
-fn code_of_edits(syntax: Syntax, texts: [&[u8]; 2], patch: &Patch) -> Vec<[Vec<u8>; 2]> {
+/// The code that each edit removes and adds. Edits that open and close a comment are joined, with the lines between.
+fn lex_edits<'a>(syntax: Syntax, texts: [&'a [u8]; 2], patch: &Patch<'a>) -> (Patch<'a>, Vec<[Vec<u8>; 2]>) {
+    let offset = |side: usize, part: &[u8]| part.as_ptr().addr() - texts[side].as_ptr().addr();
     let (mut lexers, mut done) = ([Lexer::new(syntax), Lexer::new(syntax)], [0, 0]);
-    let lex = |&(old, new): &(&[u8], &[u8])| {
-        let sides = [old, new];
-        let starts = [0, 1].map(|side| sides[side].as_ptr().addr() - texts[side].as_ptr().addr());
-        let gaps = [0, 1].map(|side| &texts[side][done[side]..starts[side]]);
-        done = [0, 1].map(|side| starts[side] + sides[side].len());
+    let (mut joined, mut code) = (Patch { edits: Vec::new(), texts: Vec::new(), ..*patch }, Vec::<[Vec<u8>; 2]>::new());
+    for (edit, &(old, new)) in patch.edits.iter().zip(&patch.texts) {
+        let (starts, from) = ([offset(0, old), offset(1, new)], done);
+        done = [starts[0] + old.len(), starts[1] + new.len()];
+        if let (Some(last), Some(text), Some(code)) =
+            (joined.edits.last_mut(), joined.texts.last_mut(), code.last_mut())
+            && lexers[0].is_in_comment() != lexers[1].is_in_comment()
+        {
+            (last.old.end, last.new.end) = (edit.old.end, edit.new.end);
+            *text = (&texts[0][offset(0, text.0)..done[0]], &texts[1][offset(1, text.1)..done[1]]);
+            (0..2).for_each(|side| {
+                code[side].extend(lexers[side].code(&texts[side][from[side]..done[side]], Strings::Kept))
+            });
+            continue;
+        }
+        // What lies between edits is lexed once, if it means the same on both sides.
         let is_shared = lexers[0] == lexers[1];
-        lexers[0].skip(gaps[0]);
+        lexers[0].skip(&texts[0][from[0]..starts[0]]);
         if is_shared {
             lexers[1] = lexers[0].clone()
         } else {
-            lexers[1].skip(gaps[1])
+            lexers[1].skip(&texts[1][from[1]..starts[1]])
         }
-        [0, 1].map(|side| lexers[side].code(sides[side], Strings::Kept))
-    };
-    patch.texts.iter().map(lex).collect()
+        code.push([lexers[0].code(old, Strings::Kept), lexers[1].code(new, Strings::Kept)]);
+        joined.edits.push(edit.clone());
+        joined.texts.push((old, new));
+    }
+    (joined, code)
 }
 
 fn removes_and_adds(patch: &Patch) -> bool {
@@ -215,7 +232,7 @@ mod tests {
         ] {
             let (syntax, [old, new]) = (Syntax::of(path.as_bytes()), [old, new].map(str::as_bytes));
             let looser = || patch(old, new, |line| non_space(line).collect());
-            let diff = CodeDiff::new(syntax, false, [old, new], &patch(old, new, <[u8]>::to_vec), looser, false);
+            let diff = CodeDiff::new(syntax, false, [old, new], &patch(old, new, <[u8]>::to_vec), looser);
             assert_eq!(diff.kinds.into_iter().max().unwrap_or(Spacing), expected, "{}", new.as_bstr());
         }
     }

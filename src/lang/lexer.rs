@@ -20,7 +20,7 @@ pub(super) enum Strings {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Piece {
+enum Span {
     Code,
     Comment,
     Quote,
@@ -74,6 +74,10 @@ impl Lexer {
         Self { syntax, grammar, stops, inside, last: b';' }
     }
 
+    pub fn is_in_comment(&self) -> bool {
+        matches!(self.inside, Inside::Comment { .. })
+    }
+
     /// Passes over some lines.
     pub fn skip(&mut self, text: &[u8]) {
         self.run(text, &mut |_, _| ());
@@ -83,17 +87,17 @@ impl Lexer {
     pub fn code(&mut self, text: &[u8], strings: Strings) -> Vec<u8> {
         let mut code = Vec::with_capacity(text.len() + 1);
         self.run(text, &mut |piece, bytes| match piece {
-            Piece::Code => code.extend_from_slice(bytes),
+            Span::Code => code.extend_from_slice(bytes),
             // Formatters change one kind of quote for another.
-            Piece::Quote => code.push(b'"'),
-            Piece::Text if strings == Strings::Kept => push_text(&mut code, bytes),
-            Piece::Text | Piece::Comment => code.extend(memchr::memchr_iter(b'\n', bytes).map(|_| b'\n')),
+            Span::Quote => code.push(b'"'),
+            Span::Text if strings == Strings::Kept => push_text(&mut code, bytes),
+            Span::Text | Span::Comment => code.extend(memchr::memchr_iter(b'\n', bytes).map(|_| b'\n')),
         });
         code.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
         code
     }
 
-    fn run(&mut self, text: &[u8], emit: &mut impl FnMut(Piece, &[u8])) {
+    fn run(&mut self, text: &[u8], emit: &mut impl FnMut(Span, &[u8])) {
         let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         if self.syntax == Syntax::Notebook {
             return text.lines_with_terminator().for_each(|line| self.notebook_line(line, emit));
@@ -101,7 +105,7 @@ impl Lexer {
         self.lex(text, emit);
     }
 
-    fn lex(&mut self, text: &[u8], emit: &mut impl FnMut(Piece, &[u8])) {
+    fn lex(&mut self, text: &[u8], emit: &mut impl FnMut(Span, &[u8])) {
         let mut at = 0;
         while at < text.len() {
             at += match std::mem::replace(&mut self.inside, Inside::Code) {
@@ -114,11 +118,11 @@ impl Lexer {
     }
 
     /// Reads code from `start` up to and including what opens something else, and tells where that ends.
-    fn plain(&mut self, text: &[u8], start: usize, emit: &mut impl FnMut(Piece, &[u8])) -> usize {
+    fn plain(&mut self, text: &[u8], start: usize, emit: &mut impl FnMut(Span, &[u8])) -> usize {
         let stop = text[start..].iter().position(|&byte| self.stops[usize::from(byte)]);
         let at = stop.map_or(text.len(), |stop| start + stop);
         self.last = text[start..at].trim_ascii_end().last().copied().unwrap_or(self.last);
-        emit(Piece::Code, &text[start..at]);
+        emit(Span::Code, &text[start..at]);
         let (before, rest) = text.split_at(at);
         let Some(&first) = rest.first() else { return at };
         let line = || &rest[..rest.find_byte(b'\n').unwrap_or(rest.len())];
@@ -134,7 +138,7 @@ impl Lexer {
             if self.is_docstring(&quote, before) {
                 self.inside = Inside::Comment { close: quote.close };
             } else {
-                emit(Piece::Quote, &rest[..len]);
+                emit(Span::Quote, &rest[..len]);
                 self.inside = Inside::Text(quote);
             }
             return at + len;
@@ -145,7 +149,7 @@ impl Lexer {
         } else if first == b'/' && self.grammar.has_regexes && b"(,=:[!&|?{;~".contains(&self.last) {
             len = regex_len(rest).unwrap_or(1);
         }
-        emit(Piece::Code, &rest[..len]);
+        emit(Span::Code, &rest[..len]);
         self.last = first;
         at + len
     }
@@ -178,42 +182,42 @@ impl Lexer {
             }
     }
 
-    fn comment(&mut self, text: &[u8], close: &'static str, emit: &mut impl FnMut(Piece, &[u8])) -> usize {
+    fn comment(&mut self, text: &[u8], close: &'static str, emit: &mut impl FnMut(Span, &[u8])) -> usize {
         // A marker that must start a line can be the first thing in this piece.
         let at_start = close.strip_prefix('\n').filter(|word| text.starts_with(word.as_bytes())).map(str::len);
         let end = at_start.or_else(|| text.find(close).map(|at| at + close.len()));
         self.inside = if end.is_some() { Inside::Code } else { Inside::Comment { close } };
         let len = end.unwrap_or(text.len());
-        emit(Piece::Comment, &text[..len]);
+        emit(Span::Comment, &text[..len]);
         len
     }
 
-    fn string(&mut self, text: &[u8], quote: Quote, emit: &mut impl FnMut(Piece, &[u8])) -> usize {
+    fn string(&mut self, text: &[u8], quote: Quote, emit: &mut impl FnMut(Span, &[u8])) -> usize {
         let (close, mut at) = (quote.close.as_bytes(), 0);
         self.last = b'"';
         while let Some(found) = text.get(at..).and_then(|rest| memchr::memchr3(close[0], b'\\', b'\n', rest)) {
             at += found;
             let is_closed = text[at..].starts_with(close);
             if is_closed || text[at] == b'\n' && !quote.spans_lines {
-                emit(Piece::Text, &text[..at]);
-                emit(if is_closed { Piece::Quote } else { Piece::Code }, b"");
+                emit(Span::Text, &text[..at]);
+                emit(if is_closed { Span::Quote } else { Span::Code }, b"");
                 return at + if is_closed { close.len() } else { 0 };
             }
             at += 1 + usize::from(text[at] == b'\\' && quote.has_escapes);
         }
-        emit(Piece::Text, text);
+        emit(Span::Text, text);
         self.inside = Inside::Text(quote);
         text.len()
     }
 
-    fn heredoc(&mut self, text: &[u8], tag: Vec<u8>, emit: &mut impl FnMut(Piece, &[u8])) -> usize {
+    fn heredoc(&mut self, text: &[u8], tag: Vec<u8>, emit: &mut impl FnMut(Span, &[u8])) -> usize {
         let is_end = |line: &[u8]| {
             let rest = line.trim_ascii().strip_prefix(&tag[..]);
             rest.is_some_and(|rest| rest.first().is_none_or(|next| b";,)".contains(next)))
         };
         let body: usize = text.lines_with_terminator().take_while(|line| !is_end(line)).map(<[u8]>::len).sum();
         let end = text[body..].lines_with_terminator().next().map_or(0, <[u8]>::len);
-        emit(Piece::Text, &text[..body + end]);
+        emit(Span::Text, &text[..body + end]);
         if end == 0 {
             self.inside = Inside::Heredoc { tag };
         }
@@ -221,7 +225,7 @@ impl Lexer {
     }
 
     /// Jupyter writes each line of a cell's source on a line of its own, and no output starts a line with this key.
-    fn notebook_line(&mut self, line: &[u8], emit: &mut impl FnMut(Piece, &[u8])) {
+    fn notebook_line(&mut self, line: &[u8], emit: &mut impl FnMut(Span, &[u8])) {
         let trimmed = line.trim_ascii();
         let source = trimmed.strip_prefix(b"\"source\":");
         if source.is_some_and(|value| value.ends_with(b"[")) {
@@ -235,11 +239,11 @@ impl Lexer {
                 [&b","[..], b"\"", b"\\n"].iter().fold(code, |code, end| code.strip_suffix(*end).unwrap_or(code));
             let code = code.trim_ascii_start();
             emit(
-                Piece::Code,
+                Span::Code,
                 code.strip_prefix(b"\"").filter(|code| !code.trim_ascii().starts_with(b"#")).unwrap_or_default(),
             );
         }
-        emit(Piece::Comment, line);
+        emit(Span::Comment, line);
     }
 }
 

@@ -15,7 +15,7 @@ mod words;
 pub use edits::{CodeDiff, EditKind, FileDiff};
 pub use generated::has_generator_header;
 pub use lexer::STRING_SPACE;
-pub use moves::moved_between;
+pub use moves::{blocks_moved, moved_between};
 pub use outline::{Definition, DefinitionKind, Outline};
 pub use role::Role;
 pub use source::SourceFile;

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
+use super::SourceFile;
 use crate::types::{Block, Edit, Lines, Patch, spaceless_hash};
 
 /// How many letters and digits make a moved block more than a coincidence. This is git's figure.
@@ -21,23 +22,32 @@ pub(super) struct FilledLine<'a> {
 
 /// The lines that a patch removes and those that it adds, in the edits that `counts` accepts by index.
 pub(super) fn filled_lines<'a>(patch: &Patch<'a>, counts: impl Fn(usize) -> bool) -> [Vec<FilledLine<'a>>; 2] {
-    let mut sides = [Vec::new(), Vec::new()];
-    for (_, (edit, (old, new))) in patch.edits.iter().zip(&patch.texts).enumerate().filter(|it| counts(it.0)) {
-        for (side, (first, text)) in sides.iter_mut().zip([(edit.old.start, *old), (edit.new.start, *new)]) {
-            let lines = (first..).zip(text.lines_with_terminator());
-            side.extend(lines.map(|(number, text)| FilledLine { number, hash: spaceless_hash(text), text }));
-        }
-    }
-    sides.map(|mut side| {
-        side.retain(|line| line.hash != 0);
-        side
-    })
+    let edits = || patch.edits.iter().zip(&patch.texts).enumerate().filter(|it| counts(it.0)).map(|it| it.1);
+    [
+        filled(edits().map(|(edit, text)| (edit.old.start, text.0))),
+        filled(edits().map(|(edit, text)| (edit.new.start, text.1))),
+    ]
+}
+
+/// The lines of some texts, each of which comes with the number of its first.
+fn filled<'a>(texts: impl Iterator<Item = (u32, &'a [u8])>) -> Vec<FilledLine<'a>> {
+    let lines = texts.flat_map(|(first, text)| (first..).zip(text.lines_with_terminator()));
+    lines
+        .map(|(number, text)| FilledLine { number, hash: spaceless_hash(text), text })
+        .filter(|line| line.hash != 0)
+        .collect()
 }
 
 /// The blocks that one file lost and another gained.
 pub fn moved_between(from: &Patch, to: &Patch) -> Vec<Block> {
     let ([removed, _], [_, added]) = (filled_lines(from, |_| true), filled_lines(to, |_| true));
     moved(&removed, &added, MIN_LETTERS_BETWEEN_FILES)
+}
+
+/// The same for two files that have been read, each with its edits: blocks of at least so many letters and digits.
+pub fn blocks_moved(from: (&SourceFile, &[Edit]), to: (&SourceFile, &[Edit]), least_letters: u32) -> Vec<Block> {
+    let removed = filled(from.1.iter().map(|edit| (edit.old.start, from.0.text(&edit.old))));
+    moved(&removed, &filled(to.1.iter().map(|edit| (edit.new.start, to.0.text(&edit.new)))), least_letters)
 }
 
 pub(super) fn moved_within(removed: &[FilledLine], added: &[FilledLine]) -> Vec<Block> {

@@ -270,7 +270,7 @@ mod tests {
             ("a.php", "    public static function f($a)\n    {\n    }", "f 1-3"),
             (
                 "a.rs",
-                "#[cfg(test)]\nmod tests {\n    #[tokio::test]\n    #[ignore]\n    async fn f() {}\n}",
+                "#[cfg(test)]\nmod tests {\n    #[async_std::test]\n    #[ignore]\n    async fn f() {}\n}",
                 "tests 1-6, f~ 3-5",
             ),
             ("a.py", "def test_link():\n  pass", "test_link 1-2"),

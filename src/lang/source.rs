@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use bstr::{BString, ByteSlice};
 
-use super::{Outline, Syntax};
+use super::{Outline, Syntax, is_import};
 use crate::types::Lines;
 
 /// A text, with the place where each line starts.
@@ -36,14 +36,15 @@ pub struct SourceFile {
     text: LinedText,
     code: OnceLock<LinedText>,
     structure: OnceLock<LinedText>,
+    logic: OnceLock<LinedText>,
     outline: OnceLock<Outline>,
 }
 
 impl SourceFile {
     /// Takes a file's path, which tells its language, and its content.
     pub fn new(path: &[u8], text: Vec<u8>) -> Self {
-        let (code, structure, outline) = Default::default();
-        Self { path: path.into(), text: LinedText::new(text), code, structure, outline }
+        let (code, structure, logic, outline) = Default::default();
+        Self { path: path.into(), text: LinedText::new(text), code, structure, logic, outline }
     }
 
     /// Its language.
@@ -69,6 +70,32 @@ impl SourceFile {
     /// The [structure](Syntax::structure) of some lines.
     pub fn structure(&self, lines: &Lines) -> &[u8] {
         self.structure.get_or_init(|| LinedText::new(self.syntax().structure(&self.text.bytes))).lines(lines)
+    }
+
+    /// The code of some lines, without imports and without the tests that a source file holds.
+    pub fn logic(&self, lines: &Lines) -> &[u8] {
+        self.logic.get_or_init(|| LinedText::new(self.without_imports_and_tests())).lines(lines)
+    }
+
+    fn without_imports_and_tests(&self) -> Vec<u8> {
+        let code = self.code(&self.all());
+        let has_tests = self.syntax() == Syntax::Rust && code.contains_str("test");
+        let (mut logic, mut open_brackets) = (Vec::with_capacity(code.len()), 0);
+        for (number, line) in (0..).zip(code.lines_with_terminator()) {
+            let is_import = open_brackets > 0 || self.syntax().is_program() && is_import(line);
+            let depth = |&byte: &u8| i32::from(b"({".contains(&byte)) - i32::from(b")}".contains(&byte));
+            open_brackets = if is_import && !line.trim_ascii_start().starts_with(b"package") {
+                open_brackets + line.iter().map(depth).sum::<i32>()
+            } else {
+                0
+            };
+            logic.extend_from_slice(if is_import || has_tests && self.outline().is_test_code(number) {
+                b"\n"
+            } else {
+                line
+            });
+        }
+        logic
     }
 
     /// Its functions and test cases.

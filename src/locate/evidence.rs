@@ -22,7 +22,7 @@ const MOST_NAMESAKES: usize = 8;
 const LARGEST_COMPANY: usize = 30;
 
 /// What is known about a report and the files that it may concern. Files are indices into `paths`.
-pub struct Evidence<'a> {
+pub struct Clues<'a> {
     pub(super) query: &'a Query,
     pub(super) paths: &'a [BString],
     names: &'a Names,
@@ -38,7 +38,7 @@ pub struct Evidence<'a> {
     named_by: Vec<Option<WordId>>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Clues<'a> {
     /// Takes each path's matches, and each past change's similarity to the report.
     pub fn new(
         query: &'a Query,

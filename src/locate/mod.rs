@@ -27,7 +27,7 @@ mod words;
 pub use backtest::{ALPHAS, Lesson, MethodComparison, compare_methods, lessons};
 pub use bulner::{Encoding, Metrics, Precedents, Space, Table, TableError, TermReader, learn, measure, mix};
 pub use error::{Error, Result};
-pub use evidence::Evidence;
+pub use evidence::Clues;
 pub use matcher::{Matcher, Matches, Names};
 pub use past::{Bags, Lexicon, Past};
 pub use query::Query;

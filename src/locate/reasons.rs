@@ -1,6 +1,6 @@
 //! Why a file fits a report, and where in it to look.
 
-use super::evidence::{Evidence, largest};
+use super::evidence::{Clues, largest};
 use super::matcher::Hit;
 use super::query::{Clue, ClueId, ClueKind};
 use super::text::{Emphasis, Passage};
@@ -50,7 +50,7 @@ pub struct Reasons {
 
 /// Gives reasons and lines for the files of some evidence.
 pub struct Explainer<'a> {
-    evidence: &'a Evidence<'a>,
+    evidence: &'a Clues<'a>,
     weights: Vec<f32>,
     /// For each file, its fixes, as indices into the past changes.
     fixes: Vec<Vec<usize>>,
@@ -58,7 +58,7 @@ pub struct Explainer<'a> {
 
 impl<'a> Explainer<'a> {
     /// Prepares what all files share.
-    pub fn new(evidence: &'a Evidence<'a>) -> Self {
+    pub fn new(evidence: &'a Clues<'a>) -> Self {
         let mut fixes = vec![Vec::new(); evidence.paths.len()];
         for (index, past) in evidence.past.iter().enumerate().filter(|(_, past)| past.is_fix) {
             past.files.iter().for_each(|&file| fixes[file].push(index));
@@ -69,7 +69,7 @@ impl<'a> Explainer<'a> {
 
     /// Why a file fits.
     pub fn reasons(&self, file: usize) -> Reasons {
-        let Evidence { query, text, sightings, past, similarities, .. } = self.evidence;
+        let Clues { query, text, sightings, past, similarities, .. } = self.evidence;
         let mut clues = text.of(file).to_vec();
         let worth = |&(clue, count): &(ClueId, f32)| self.weights[clue as usize] * count / (count + 1.0);
         clues.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
@@ -125,7 +125,7 @@ impl<'a> Explainer<'a> {
     ///
     /// It takes the file's text, and each line's score from the history.
     pub fn ranges(&self, file: usize, text: &[u8], line_scores: &[f32]) -> Vec<(Lines, u32)> {
-        let Evidence { paths, matches, sightings, .. } = self.evidence;
+        let Clues { paths, matches, sightings, .. } = self.evidence;
         let len = matches[file].lines;
         let around = |centre: u32| {
             let end = (centre.saturating_sub(RANGE_LINES / 2) + RANGE_LINES).min(len);
@@ -195,7 +195,7 @@ mod tests {
             let (query, paths) = (Query::new(&report), ["a/pool.py", "Pool.java", ".x"].map(BString::from));
             let (names, texts) = (Names::new(&paths), [other.as_bytes(), report.as_bytes(), b""]);
             let matches = texts.map(|text| Matcher::new(&query, &names).search(text));
-            let evidence = Evidence::new(&query, (&paths, &names, &matches), (&[], &[]));
+            let evidence = Clues::new(&query, (&paths, &names, &matches), (&[], &[]));
             prop_assert!(evidence.scores().iter().all(|score| score.is_finite()));
             let explainer = Explainer::new(&evidence);
             for (file, text) in texts.into_iter().enumerate() {

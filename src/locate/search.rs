@@ -129,7 +129,7 @@ pub fn locate(repo: &Repository, rev: ObjectId, search: Search, options: &Option
     let options = &Options { model: Model::Linespots, ..options.clone() };
     let history = History::of_window(study.record.history.paper.window.prefix(options.paper_depth()), options);
     let best: Vec<_> = files.iter().take(FILES_WITH_LINES).map(|suspect| suspect.path.clone()).collect();
-    let replayed = history.replay(repo, &mut DiffCache::new(repo, false), &best, Reach::Narrow)?;
+    let replayed = history.replay(repo, &mut DiffCache::new(repo), &best, Reach::Narrow)?;
     for ((suspect, &file), pasts) in files.iter_mut().zip(&ranking).zip(&replayed.pasts) {
         let text = repo.reader().blob(study.files[file].blob)?.unwrap_or_default();
         let line_scores = pasts.iter().flat_map(|pasts| score::line_scores(&history.paper, &pasts.literal.blame));

@@ -6,8 +6,8 @@ use bstr::BString;
 
 use super::archive::{Archive, Record};
 use super::{
-    Bags, Evidence, Matcher, Matches, Method, Metrics, Names, Precedents, Query, Result, Space, Table, TermReader,
-    learn, measure,
+    Bags, Clues, Matcher, Matches, Method, Metrics, Names, Precedents, Query, Result, Space, Table, TermReader, learn,
+    measure,
 };
 use crate::git::Repository;
 use crate::types::{File, ObjectId, SkipReason, Skipped, is_binary};
@@ -51,8 +51,8 @@ impl Study {
     }
 
     /// What the combined method and the reasons go by.
-    pub fn evidence(&self) -> Evidence<'_> {
-        Evidence::new(&self.query, (&self.paths, &self.names, &self.matches), (&self.record.past, &self.similarities))
+    pub fn evidence(&self) -> Clues<'_> {
+        Clues::new(&self.query, (&self.paths, &self.names, &self.matches), (&self.record.past, &self.similarities))
     }
 
     /// What the paper's methods go by.

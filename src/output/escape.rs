@@ -52,12 +52,23 @@ pub fn brief(text: &[u8]) -> String {
 
 /// Untrusted bytes as one [`brief`] Markdown code span, in which no markup, mention or quick action is live.
 pub fn code(text: &[u8]) -> String {
-    let line = brief(text);
+    span(&brief(text))
+}
+
+/// As [`code`], for a text whose length is already bounded.
+pub fn long_code(text: &[u8]) -> String {
+    span(&plain(text))
+}
+
+pub(super) fn longest_backtick_run(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or_default()
+}
+
+fn span(line: &str) -> String {
     if line.is_empty() {
         return "` `".to_owned();
     }
-    let longest_run = line.split(|character| character != '`').map(str::len).max().unwrap_or_default();
-    let fence = "`".repeat(longest_run + 1);
+    let fence = "`".repeat(longest_backtick_run(line) + 1);
     // Markdown strips one space from each end of a span, unless it holds nothing else.
     let is_padded = (line.starts_with(['`', ' ']) || line.ends_with(['`', ' '])) && line.contains(|c| c != ' ');
     let pad = if is_padded { " " } else { "" };

@@ -6,7 +6,7 @@ use bstr::{BString, ByteSlice};
 use serde::Serialize;
 
 use super::Links;
-use crate::types::{CitedFix, Coverage, Lines, Model, ObjectId, SkipReason};
+use crate::types::{CitedFix, Coverage, Evidence, Lines, Model, ObjectId, SkipReason};
 
 /// The version of the format.
 pub const VERSION: u32 = 1;
@@ -92,6 +92,7 @@ pub struct FixJson<'a> {
     id: ObjectId,
     subject: &'a str,
     date: String,
+    security: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     url: Option<String>,
 }
@@ -99,6 +100,43 @@ pub struct FixJson<'a> {
 impl<'a> FixJson<'a> {
     /// With its address, if there are links.
     pub fn new(fix: &'a CitedFix, links: Option<&Links>) -> Self {
-        Self { id: fix.id, subject: &fix.subject, date: fix.date(), url: links.map(|links| links.commit(fix.id)) }
+        Self {
+            id: fix.id,
+            subject: &fix.subject,
+            date: fix.date(),
+            security: fix.is_security,
+            url: links.map(|links| links.commit(fix.id)),
+        }
+    }
+}
+
+/// A fix with its reason, its relevant lines of diff and its tests.
+#[derive(Serialize)]
+pub struct EvidenceJson<'a> {
+    #[serde(flatten)]
+    fix: FixJson<'a>,
+    reason: Option<&'a str>,
+    patch: String,
+    tests: Vec<FixTestJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct FixTestJson<'a> {
+    path: String,
+    name: Option<&'a str>,
+}
+
+impl<'a> EvidenceJson<'a> {
+    /// With the fix's address, if there are links.
+    pub fn new(Evidence { fix, patch, tests }: &'a Evidence, links: Option<&Links>) -> Self {
+        Self {
+            fix: FixJson::new(fix, links),
+            reason: fix.reason.as_deref(),
+            patch: text(&bstr::join("\n", patch).into()),
+            tests: tests
+                .iter()
+                .map(|test| FixTestJson { path: text(&test.path), name: test.name.as_deref() })
+                .collect(),
+        }
     }
 }

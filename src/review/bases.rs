@@ -17,7 +17,7 @@ pub fn review_beyond(
     change: &Change,
     bases: &[ObjectId],
     options: &Options,
-    limit: usize,
+    limit: Option<usize>,
 ) -> Result<Review> {
     let [first, rest @ ..] = bases else { return review(repo, change, options, limit) };
     // The caller's base is kept where it can be, for its attributes.
@@ -64,13 +64,17 @@ impl MergeSide {
     }
 
     fn lacks_a_fix_of(&self, repo: &Repository, finding: &Finding) -> Result<bool> {
-        finding.fixes.iter().try_fold(false, |lacks, fix| Ok(lacks || !repo.holds(self.base, fix.id)?))
+        finding.fixes.iter().try_fold(false, |lacks, fix| Ok(lacks || !repo.holds(self.base, fix.fix.id)?))
     }
 }
 
 /// Leaves out the findings and hunks that came with one of the bases.
 fn keep_own(repo: &Repository, review: &mut Review, sides: &[MergeSide]) -> Result<()> {
-    let paths = review.hunks.iter().map(|hunk| &hunk.path).chain(review.findings.iter().map(|it| &it.path));
+    let paths = review
+        .hunks
+        .iter()
+        .map(|hunk| &hunk.path)
+        .chain(review.findings.iter().chain(&review.acknowledged).map(|it| &it.path));
     let paths: HashSet<BString> = paths.cloned().collect();
     let mut edits = HashMap::default();
     for (side, path) in sides.iter().flat_map(|side| paths.iter().map(move |path| (side, path))) {
@@ -83,8 +87,10 @@ fn keep_own(repo: &Repository, review: &mut Review, sides: &[MergeSide]) -> Resu
             Ok(is_own && (is_new_to(side, &finding.path, &finding.lines) || side.lacks_a_fix_of(repo, finding)?))
         })
     };
-    for finding in std::mem::take(&mut review.findings) {
-        review.findings.extend(is_own(&finding)?.then_some(finding));
+    for findings in [&mut review.findings, &mut review.acknowledged] {
+        for finding in std::mem::take(findings) {
+            findings.extend(is_own(&finding)?.then_some(finding));
+        }
     }
     review.hunks.retain(|hunk| {
         sides.iter().all(|side| is_new_to(side, &hunk.path, &hunk.lines))
@@ -96,19 +102,20 @@ fn keep_own(repo: &Repository, review: &mut Review, sides: &[MergeSide]) -> Resu
 /// Adds what only the review against another base has.
 fn join(review: &mut Review, mut other: Review) {
     let covers = |known: &Finding, finding: &Finding| {
-        let cites_the_same = finding.fixes.iter().all(|fix| known.fixes.iter().any(|it| it.id == fix.id));
+        let cites_the_same = finding.fixes.iter().all(|fix| known.fixes.iter().any(|it| it.fix.id == fix.fix.id));
         known.kind <= finding.kind && known.path == finding.path && meet(&known.lines, &finding.lines) && cites_the_same
     };
     other.findings.retain(|finding| !review.findings.iter().any(|known| covers(known, finding)));
     review.findings.retain(|finding| !other.findings.iter().any(|known| covers(known, finding)));
     review.findings.append(&mut other.findings);
-    review.findings.sort_by_key(|finding| (!finding.fixes.iter().any(|fix| fix.is_security), finding.kind));
+    review.findings.sort_by_key(|finding| (!finding.is_security(), finding.kind));
 
     other.hunks.retain(|hunk| !review.hunks.iter().any(|it| it.path == hunk.path && meet(&it.lines, &hunk.lines)));
     review.hunks.append(&mut other.hunks);
     review.hunks.sort_by(|a, b| (&a.path, a.lines.start).cmp(&(&b.path, b.lines.start)));
     review.files = review.hunks.chunk_by(|a, b| a.path == b.path).count();
 
+    review.is_history_cut |= other.is_history_cut;
     review.coverage.skipped.append(&mut other.coverage.skipped);
     review.coverage.skipped.sort();
     review.coverage.skipped.dedup();

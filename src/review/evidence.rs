@@ -1,96 +1,97 @@
-//! Looking up what a finding cites: its fixes, their tests, and the source.
+//! Filling in a finding: its function, its source, its fixes and their tests.
 
-use super::{Candidate, ChangedFile, Finding, RelatedTest, Snippet};
-use crate::fixes::cite;
-use crate::git::{ChangesByCommit, Repository, Result};
-use crate::history::History;
-use crate::lang::{Role, Syntax};
-use crate::score;
-use crate::types::{FileChange, Lines, MAX_LINES, ObjectId, file_name, hunks};
 use bstr::{BString, ByteSlice};
-use foldhash::HashMap;
+
+use super::changed_code::ChangedCode;
+use super::choice::{Anchored, Choice};
+use super::{Finding, FindingKind, OtherPlace, RelatedTest, Snippet, TestState};
+use crate::history::test_name;
+use crate::lang::{DefinitionKind, SourceFile};
+use crate::types::{Evidence, FileChange, FixTest, Lines, MAX_LINES};
 
 const SECONDS_PER_DAY: i64 = 86_400;
 
-/// What findings cite.
-pub(super) struct Citations<'a> {
-    history: &'a History,
-    /// The tests of each cited fix, as of the head.
-    tests: HashMap<u32, Vec<RelatedTest>>,
+/// What the findings of one change are filled in from.
+pub(super) struct Filler<'a> {
+    pub code: &'a ChangedCode<'a>,
+    /// Every changed file.
+    pub changes: &'a [FileChange],
+    /// The time from which the age of fixes is counted.
+    pub now: i64,
 }
 
-impl<'a> Citations<'a> {
-    pub fn gather(
-        repo: &Repository,
-        history: &'a History,
-        fix_changes: &ChangesByCommit,
-        candidates: &[Candidate],
-        changes: &[FileChange],
-    ) -> Result<Self> {
-        let cited = || candidates.iter().flat_map(|candidate| &candidate.fixes);
-        let tests_of = |fix: &u32| tests(&fix_changes[fix]);
-        let in_base = history.present_paths(repo, &cited().flat_map(tests_of).collect::<Vec<_>>())?;
-        let touched: HashMap<_, _> = changes.iter().map(|change| (change.old_path(), change)).collect();
-        let related = |path: &BString| {
-            let path = in_base.get(path)?;
-            let change = touched.get(path);
-            let path = change.map_or(path, |change| &change.path).clone();
-            Some(RelatedTest { path, touched: change.is_some_and(|change| change.old != change.new) })
+impl Filler<'_> {
+    /// A finding, with the evidence of each of its fixes. Its Linespots score is left at 0.
+    pub fn finding(&self, choice: &Choice, fixes: Vec<Evidence>) -> Finding {
+        let Anchored { candidate, anchor } = &choice.main;
+        let pair = self.code.files[candidate.file];
+        let definition = pair.old.outline().at(candidate.old_lines.start);
+        let newest = fixes.iter().map(|it| it.fix.time).max().unwrap_or(self.now);
+        let other_place = |other: &Anchored| OtherPlace {
+            path: self.code.files[other.candidate.file].change.path.clone(),
+            lines: other.anchor.lines.clone(),
         };
-        Ok(Self { history, tests: cited().map(|fix| (*fix, tests_of(fix).filter_map(related).collect())).collect() })
-    }
-
-    pub fn finding(&self, repo: &Repository, file: &ChangedFile, candidate: Candidate) -> Result<Finding> {
-        let Candidate { kind, anchor, score, fixes, .. } = candidate;
-        let (change, timeline) = (file.change, self.history.deepest());
-        let hunk = hunks(&file.delta.edits, file.delta.old_len).nth(anchor.hunk).map_or(0..0, |hunk| hunk.old);
-        let linespots = score::linespots(&self.history.paper, &file.literal_past.blame, hunk);
-        // The tests that most of the fixes share come first.
-        let mut counts: HashMap<_, (usize, &RelatedTest)> = HashMap::default();
-        for test in fixes.iter().flat_map(|fix| &self.tests[fix]) {
-            counts.entry(&test.path).or_insert((0, test)).0 += 1;
-        }
-        let mut tests: Vec<_> = counts.into_values().collect();
-        // Where some are named as tests, the others are their helpers.
-        let is_named_so = |(_, test): &(usize, &RelatedTest)| Role::of(file_name(&test.path)) == Role::Test;
-        if tests.iter().any(is_named_so) {
-            tests.retain(is_named_so);
-        }
-        tests.sort_by_key(|&(count, test)| (std::cmp::Reverse(count), &test.path));
-
-        let mut fixes: Vec<_> = fixes.iter().map(|&fix| cite(timeline.commit(fix))).collect();
-        fixes.sort_by_key(|fix| std::cmp::Reverse(fix.time));
-        let days = timeline.commit(0).time.saturating_sub(fixes[0].time) / SECONDS_PER_DAY;
-        let mut reader = repo.reader();
-        let mut text = |blob: Option<ObjectId>, lines: &Lines| -> Result<Vec<BString>> {
-            let content = blob.map(|blob| reader.blob(blob)).transpose()?.and_then(|it| it.ok()).unwrap_or_default();
-            Ok(content
-                .lines()
-                .skip(lines.start as usize)
-                .take(lines.len().min(MAX_LINES as usize))
-                .map(Into::into)
-                .collect())
-        };
-        Ok(Finding {
-            kind,
-            path: change.path.clone(),
-            old_path: change.renamed_from.clone(),
+        let is_code = |other: &&Anchored| other.candidate.action.kind() != FindingKind::RemovedTest;
+        Finding {
+            kind: candidate.action.kind(),
+            action: candidate.action,
+            path: pair.change.path.clone(),
+            old_path: pair.change.renamed_from.clone(),
+            function: definition.map(|it| it.name.clone()),
+            is_in_function: definition.is_some_and(|it| it.kind == DefinitionKind::Function),
             touch: anchor.touch,
-            snippet: Snippet { old: text(change.old, &anchor.old_lines)?, new: text(change.new, &anchor.lines)? },
-            lines: anchor.lines,
-            old_lines: anchor.old_lines,
-            score,
-            linespots,
-            days_since_fix: days.try_into().unwrap_or(0),
+            lines: anchor.lines.clone(),
+            old_lines: anchor.old_lines.clone(),
+            score: candidate.score,
+            linespots: 0.0,
+            days_since_fix: (self.now.saturating_sub(newest) / SECONDS_PER_DAY).try_into().unwrap_or(0),
+            tests: self.tests(choice, &fixes),
             fixes,
-            tests: tests.into_iter().map(|(_, test)| test.clone()).collect(),
-        })
+            other_places: choice.others.iter().filter(is_code).map(other_place).collect(),
+            snippet: Snippet { old: text(&pair.old, &anchor.old_lines), new: text(&pair.new, &anchor.lines) },
+        }
+    }
+
+    /// The tests that the change loses, and then the others that came with the fixes.
+    fn tests(&self, choice: &Choice, fixes: &[Evidence]) -> Vec<RelatedTest> {
+        let lost = [&choice.main].into_iter().chain(&choice.others).filter_map(|placed| self.lost_test(placed));
+        let mut tests: Vec<RelatedTest> = Vec::new();
+        for test in lost.chain(fixes.iter().flat_map(|fix| &fix.tests).map(|test| self.kept_test(test))) {
+            let is_known =
+                |known: &RelatedTest| known.path == test.path && (known.name == test.name || test.name.is_none());
+            if !tests.iter().any(is_known) {
+                tests.push(test);
+            }
+        }
+        tests.sort_by_key(|test| test.name.is_none());
+        tests
+    }
+
+    fn lost_test(&self, Anchored { candidate, .. }: &Anchored) -> Option<RelatedTest> {
+        let pair = self.code.files[candidate.file];
+        let case = pair.old.outline().tests().find(|case| case.lines == candidate.old_lines)?;
+        let name = Some(test_name(&pair.change.path, pair.old.outline(), case));
+        Some(RelatedTest { path: pair.change.path.clone(), name, state: TestState::Lost(candidate.action) })
+    }
+
+    fn kept_test(&self, test: &FixTest) -> RelatedTest {
+        let change = self.changes.iter().find(|change| *change.old_path() == test.path);
+        let pair =
+            self.code.files.iter().find(|pair| *pair.change.old_path() == test.path).filter(|_| test.name.is_some());
+        let is_edited = match pair {
+            Some(pair) => {
+                pair.edits.iter().any(|edit| edit.old.start < test.lines.end && test.lines.start < edit.old.end)
+            }
+            None => change.is_some_and(|change| change.old != change.new),
+        };
+        RelatedTest {
+            path: change.map_or(&test.path, |change| &change.path).clone(),
+            name: test.name.clone(),
+            state: if is_edited { TestState::Edited } else { TestState::Untouched },
+        }
     }
 }
 
-/// The test files that a commit added or changed. Their data files are left out.
-fn tests(changes: &[FileChange]) -> impl Iterator<Item = &BString> {
-    let is_code = |path: &BString| !matches!(Syntax::of(path), Syntax::Unknown | Syntax::Markup);
-    let present = changes.iter().filter(|change| change.new.is_some()).map(|change| &change.path);
-    present.filter(move |path| is_code(path) && Role::of(path) == Role::Test)
+fn text(file: &SourceFile, lines: &Lines) -> Vec<BString> {
+    file.text(lines).lines().take(MAX_LINES as usize).map(Into::into).collect()
 }

@@ -1,6 +1,6 @@
 //! A finding and its evidence.
 
-use crate::types::{CitedFix, Lines};
+use crate::types::{Evidence, Lines};
 use bstr::BString;
 
 /// Why a range deserves a second look. The more pressing kind sorts first.
@@ -22,7 +22,9 @@ use bstr::BString;
 pub enum FindingKind {
     /// The change takes out what a fix put in, or puts back what it took out.
     UndoneFix,
-    /// The change touches lines with an unusually heavy history of fixes.
+    /// The change deletes or disables the test that came with a fix.
+    RemovedTest,
+    /// The change rewrites lines that recent fixes wrote.
     Hotspot,
 }
 
@@ -31,7 +33,36 @@ impl FindingKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::UndoneFix => "undone-fix",
+            Self::RemovedTest => "removed-test",
             Self::Hotspot => "hotspot",
+        }
+    }
+}
+
+/// What a change does to a fix, the most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    /// It removes a condition that the fix added.
+    RemovesGuard,
+    /// It does the opposite of what the fix did.
+    TakesBack,
+    /// It deletes the fix's test, or comments it out.
+    DeletesTest,
+    /// It marks that test as skipped.
+    SkipsTest,
+    /// It strips that test's assertions.
+    EmptiesTest,
+    /// It replaces what the fix wrote.
+    Rewrites,
+}
+
+impl Action {
+    /// The kind of finding that this makes.
+    pub fn kind(self) -> FindingKind {
+        match self {
+            Self::RemovesGuard | Self::TakesBack => FindingKind::UndoneFix,
+            Self::DeletesTest | Self::SkipsTest | Self::EmptiesTest => FindingKind::RemovedTest,
+            Self::Rewrites => FindingKind::Hotspot,
         }
     }
 }
@@ -41,10 +72,16 @@ impl FindingKind {
 pub struct Finding {
     /// Why.
     pub kind: FindingKind,
+    /// More exactly.
+    pub action: Action,
     /// The file's path in the head; for a deleted file, the path that it had.
     pub path: BString,
     /// The file's path in the base, if it was renamed.
     pub old_path: Option<BString>,
+    /// The function, test case or type that held the lines. Untrusted text.
+    pub function: Option<String>,
+    /// Whether that is a function.
+    pub is_in_function: bool,
     /// What the change does here.
     pub touch: Touch,
     /// The lines in the head, within one hunk. For a deletion, the line after the gap, or the last
@@ -52,21 +89,28 @@ pub struct Finding {
     pub lines: Lines,
     /// The lines in the base that the change removes or replaces here; empty for an insertion.
     pub old_lines: Lines,
-    /// Orders findings of one kind; higher is more pressing.
+    /// How much of the fix is at stake, from 0 to 1.
     pub score: f64,
     /// The Linespots score of the hunk.
     pub linespots: f64,
-    /// At least one fix, the newest first.
-    pub fixes: Vec<CitedFix>,
-    /// Whole days from the newest cited fix to the merge base.
+    /// At least one fix, security fixes and then the newest first.
+    pub fixes: Vec<Evidence>,
+    /// Where else the change does something to them.
+    pub other_places: Vec<OtherPlace>,
+    /// Whole days from the newest cited fix to the start of the change.
     pub days_since_fix: u32,
-    /// The tests that came with the fixes and still exist.
+    /// The tests that came with the fixes and still exist, those that the change loses first.
     pub tests: Vec<RelatedTest>,
     /// The changed source.
     pub snippet: Snippet,
 }
 
 impl Finding {
+    /// Whether it cites a security fix.
+    pub fn is_security(&self) -> bool {
+        self.fixes.iter().any(|it| it.fix.is_security)
+    }
+
     /// The first and last line as output shows them: counted from 1, or 0 for a deleted file.
     pub fn span(&self) -> (u32, u32) {
         if self.lines.is_empty() { (0, 0) } else { (self.lines.start + 1, self.lines.end) }
@@ -84,13 +128,35 @@ pub enum Touch {
     DeletesFile,
 }
 
-/// A test file that a cited fix added or changed.
+/// Further lines of a change that concern a finding's fixes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OtherPlace {
+    /// As [`Finding::path`].
+    pub path: BString,
+    /// As [`Finding::lines`].
+    pub lines: Lines,
+}
+
+/// A test that came with a cited fix.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RelatedTest {
-    /// Its present path.
+    /// Its file's path in the head.
     pub path: BString,
-    /// Whether the change under review touches it.
-    pub touched: bool,
+    /// The case, if one is known. Untrusted text.
+    pub name: Option<String>,
+    /// What the change does to it.
+    pub state: TestState,
+}
+
+/// What a change does to a test, the most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TestState {
+    /// It stops the test from checking anything.
+    Lost(Action),
+    /// It edits or moves the test.
+    Edited,
+    /// Nothing.
+    Untouched,
 }
 
 /// The source at a finding, without line ends. Untrusted text.

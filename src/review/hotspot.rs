@@ -1,164 +1,128 @@
-//! Measuring the history of fixes at a site, and choosing the fixes to cite.
+//! Noticing that a change rewrites what a recent fix wrote.
 
 use bstr::ByteSlice;
+use foldhash::{HashMap, HashSet};
 
-use super::changed_file::CodeHunk;
-use super::{Breadths, ChangedFile};
-use crate::history::{Mark, Run, Timeline};
-use crate::lang::is_import;
-use crate::score::{Heat, HeatSignal};
-use crate::types::{CONTEXT, Edit};
+use super::Action;
+use super::candidate::Candidate;
+use super::changed_code::{ChangedCode, edit_removing, gist, logic_edits};
+use crate::git::FilePair;
+use crate::history::{LineFix, Sought, WrittenLine};
+use crate::lang::{is_word_byte, names, tokens};
+use crate::types::Edit;
 
-/// One line with its context.
-const HUNK_LINES: f64 = (2 * CONTEXT + 1) as f64;
-/// How many of a site's lines a fix must have marked, to be cited.
-const CITED_LINES: f64 = 2.5;
-/// A single fix is evidence enough if fewer commits than this have followed it.
-const RECENT_COMMITS: u32 = 250;
-/// How many recent fixes of the very lines make a hotspot whatever else is known.
-const REFIXES: f64 = 1.3;
-/// A fix of more files than this is weaker evidence for each.
-const NARROW_FIX_FILES: f64 = 4.0;
-/// A fix of this many lines of a file says half as much about each as a tiny one.
-const LARGE_FIX_LINES: f64 = 50.0;
-const SMALL_FIX_LINES: f64 = 15.0;
-/// The share of commits that are fixes in a typical repository.
-const USUAL_FIX_RATE: f64 = 0.2;
-/// Keeps a history without fixes from dividing by zero.
-const LEAST_FIX_RATE: f64 = 0.01;
-/// Where fixes seem rarer than this, the messages hide them, and the bar falls no further.
-const RAREST_FIX_RATE: f64 = USUAL_FIX_RATE / 3.0;
-/// After how many commits a fix counts half: the papers' window.
-const FIX_HALF_LIFE: f64 = 500.0;
-/// The same for other rewrites, which say less about the future than fixes.
-const REWRITE_HALF_LIFE: f64 = 250.0;
-/// The same for work on a file that is still going on.
-const ACTIVITY_HALF_LIFE: f64 = 30.0;
-/// The same for a file's creation, while its first bugs are being found.
-const YOUTH_HALF_LIFE: f64 = 200.0;
-/// Stretch sums of decayed commits, so that one commit of middling age is about 1, where `ln_1p` starts to flatten.
-const FIX_SCALE: f64 = 3.0;
-const REWRITE_SCALE: f64 = 2.0;
-/// A file is given this many more changes, with the repository's share of fixes, so that one fix is not 100%.
-const USUAL_CHANGES: f64 = 2.0;
+/// How often each token occurs.
+type Counts<'a> = HashMap<&'a [u8], usize>;
 
-/// Measures the sites of one change.
-pub(super) struct Gauge<'a> {
-    timeline: &'a Timeline,
-    breadths: &'a Breadths,
-    /// The share of recent commits that are fixes. Where fixes are common, each says less.
-    fix_rate: f64,
-    /// The same without those that are only perhaps fixes.
-    firm_fix_rate: f64,
-}
-
-/// A commit's weight, which halves with every `half_life` commits that follow it.
-fn decay(position: u32, half_life: f64) -> f64 {
-    (-f64::from(position) / half_life).exp2()
-}
-
-impl<'a> Gauge<'a> {
-    pub fn new(timeline: &'a Timeline, breadths: &'a Breadths) -> Self {
-        let all: f64 = (0..timeline.roles.len() as u32).map(|position| decay(position, FIX_HALF_LIFE)).sum();
-        let rate = |counts: &dyn Fn(&u32) -> bool| {
-            timeline.fixes().filter(counts).map(|fix| decay(fix, FIX_HALF_LIFE)).sum::<f64>() / all + LEAST_FIX_RATE
-        };
-        let firm_fix_rate = rate(&|&fix| !timeline.roles[fix as usize].is_tentative);
-        Self { timeline, breadths, fix_rate: rate(&|_| true), firm_fix_rate }
-    }
-
-    /// A site's heat, and the positions of the fixes to cite for it.
-    pub fn measure(&self, file: &ChangedFile, code_hunk: &CodeHunk) -> (Heat, Vec<u32>) {
-        let (blame, commits) = (&file.past.blame, &file.past.commits);
-        let marks = blame.mean(code_hunk.old.clone());
-        let replaced = replaced_marks(file, &code_hunk.edits);
-        let sum = |marks: &[Mark], of_fixes: bool, half_life: f64, value: &dyn Fn(&Mark) -> f64| -> f64 {
-            let chosen = marks.iter().filter(|mark| self.timeline.is_fix(mark.commit) == of_fixes);
-            chosen.map(|mark| value(mark) * decay(mark.commit, half_life)).sum()
-        };
-        let visited = |half_life: f64, only_fixes: bool| -> f64 {
-            let chosen = commits.iter().filter(|visit| !only_fixes || self.timeline.is_fix(visit.commit));
-            chosen.map(|visit| decay(visit.commit, half_life)).sum()
-        };
-        let focus = |mark: &Mark| mark.share / (1.0 + lines_changed(file, mark.commit) / LARGE_FIX_LINES);
-        let rarity = USUAL_FIX_RATE / self.fix_rate;
-        let code_lines = code_hunk.edits.iter().map(|edit| code_lines(file, edit)).sum::<usize>();
-        let value = |signal| match signal {
-            HeatSignal::CodeLines => (code_lines as f64).ln_1p(),
-            HeatSignal::FocusedFixes => (FIX_SCALE * rarity * sum(&marks, true, FIX_HALF_LIFE, &focus)).ln_1p(),
-            HeatSignal::Rewrites => {
-                (REWRITE_SCALE * sum(&replaced, false, REWRITE_HALF_LIFE, &|mark| mark.direct.into())).ln_1p()
+/// The places where a change rewrites the fixes of the window.
+pub(super) fn find<'a>(code: &ChangedCode, fixes: &'a [LineFix]) -> Vec<Candidate<'a>> {
+    let mut candidates = Vec::new();
+    for fix in fixes.iter().filter(|fix| fix.position.is_some()) {
+        let written = lines_in_edits(code, fix);
+        let work = logic_edits(&fix.file).map(|edit| total(&gained(&fix.file, edit))).sum::<usize>().max(1);
+        for lines in written.chunk_by(|a, b| (a.0.query, a.1) == (b.0.query, b.1)) {
+            let (first, edit) = lines[0];
+            let (pair, last) = (code.files[first.query], lines[lines.len() - 1].0);
+            let lost = overwritten(code, fix, edit, lines.iter().map(|it| it.0));
+            if lost > 0 && code.keeps_function_of(pair, first.now) && !is_mechanical(pair, edit) {
+                let score = (lost as f64 / work as f64).min(1.0);
+                candidates.push(Candidate {
+                    action: Action::Rewrites,
+                    fix,
+                    file: first.query,
+                    old_lines: first.now..last.now + 1,
+                    score,
+                });
             }
-            HeatSignal::FileFixShare => ((visited(FIX_HALF_LIFE, true) / self.fix_rate + USUAL_CHANGES)
-                / (visited(FIX_HALF_LIFE, false) + USUAL_CHANGES))
-                .ln(),
-            HeatSignal::FixRarity => (USUAL_FIX_RATE / self.firm_fix_rate.max(RAREST_FIX_RATE)).ln(),
-            HeatSignal::FileActivity => (FIX_SCALE * visited(ACTIVITY_HALF_LIFE, false)).ln_1p(),
-            HeatSignal::YoungFile => {
-                commits.iter().find(|it| it.is_creation).map_or(0.0, |it| decay(it.commit, YOUTH_HALF_LIFE))
-            }
-        };
-
-        // A site in a file of a few lines counts as much as a hunk with its context, and so does a long one.
-        let lines = |mark: &Mark| (mark.share * HUNK_LINES.max(code_hunk.old.len() as f64)).min(HUNK_LINES);
-        let is_cited = |mark: &&Mark| {
-            self.timeline.is_fix(mark.commit) && lines(mark) * self.strength(file, mark.commit) >= CITED_LINES
-        };
-        let fixes: Vec<_> = marks.iter().filter(is_cited).map(|mark| mark.commit).collect();
-        let refixes =
-            sum(&replaced, true, FIX_HALF_LIFE, &|mark| f64::from(mark.direct) * self.strength(file, mark.commit));
-        let heat = Heat {
-            signals: HeatSignal::ALL.map(|signal| value(signal) as f32),
-            has_evidence: code_lines > 0 && matches!(fixes[..], [_, _, ..] | [..RECENT_COMMITS]),
-            is_refixed: refixes >= REFIXES && fixes.len() > 1,
-        };
-        (heat, fixes)
-    }
-
-    /// How much a fix says about each line that it touched, from 0 to 1.
-    fn strength(&self, file: &ChangedFile, fix: u32) -> f64 {
-        let (files, lines) = (self.breadths.get(&fix).map_or(1.0, |&files| files as f64), lines_changed(file, fix));
-        // Faint hints in a message are believed only of a small diff.
-        if self.timeline.roles[fix as usize].is_tentative && (files > NARROW_FIX_FILES || lines > SMALL_FIX_LINES) {
-            return 0.0;
         }
-        (NARROW_FIX_FILES / files).min(LARGE_FIX_LINES / lines).min(1.0).sqrt()
     }
+    candidates
+}
 
-    /// The old line of a site on which fixes weigh most.
-    pub fn focus(&self, file: &ChangedFile, code_hunk: &CodeHunk) -> u32 {
-        let weight = |run: &Run| -> f64 {
-            let fixes = run.marks().iter().filter(|mark| self.timeline.is_fix(mark.commit));
-            fixes.map(|mark| mark.share + f64::from(mark.direct)).sum()
-        };
-        let hottest = file.past.blame.runs_in(&code_hunk.old).iter().max_by(|a, b| weight(a).total_cmp(&weight(b)));
-        hottest.map_or(0, |run| run.lines.start).max(code_hunk.old.start)
+/// The lines of a fix that the change edits and does not merely move, each with its edit.
+fn lines_in_edits<'a>(code: &ChangedCode<'a>, fix: &'a LineFix) -> Vec<(&'a WrittenLine, &'a Edit)> {
+    let in_edit = |line: &'a WrittenLine| {
+        let pair = code.files[line.query];
+        let is_lost =
+            !code.adds(gist(pair.old.logic(&(line.now..line.now + 1)))?) || has_other_operators(pair, line.now);
+        Some((line, edit_removing(pair, line.now).filter(|_| is_lost)?))
+    };
+    fix.lines
+        .iter()
+        .filter(|line| line.query < code.sources && line.sought != Sought::Place)
+        .filter_map(in_edit)
+        .collect()
+}
+
+/// Whether a line is replaced by one with the same names, as when `<` becomes `<=`.
+fn has_other_operators(pair: &FilePair, line: u32) -> bool {
+    edit_removing(pair, line).is_some_and(|edit| gist(pair.old.logic(&edit.old)) == gist(pair.new.logic(&edit.new)))
+}
+
+/// How many tokens that a fix brought to some lines one edit takes away.
+fn overwritten<'a>(
+    code: &ChangedCode,
+    fix: &LineFix,
+    edit: &Edit,
+    lines: impl Iterator<Item = &'a WrittenLine>,
+) -> usize {
+    let (mut brought, mut present, mut pair) = (Counts::default(), Counts::default(), None);
+    let mut fix_edits = HashSet::default();
+    for line in lines {
+        let file = pair.insert(code.files[line.query]);
+        let now: HashSet<_> = telling(file.old.logic(&(line.now..line.now + 1))).collect();
+        telling(fix.file.new.logic(&(line.then..line.then + 1)))
+            .filter(|it| now.contains(it))
+            .for_each(|it| *present.entry(it).or_default() += 1);
+        let own =
+            logic_edits(&fix.file).find(|it| it.new.contains(&line.then)).filter(|it| fix_edits.insert(it.new.start));
+        own.iter()
+            .flat_map(|own| gained(&fix.file, own))
+            .for_each(|(token, count)| *brought.entry(token).or_default() += count);
     }
+    let Some(pair) = pair else { return 0 };
+    let taken = difference(pair.old.logic(&edit.old), pair.new.logic(&edit.new));
+    let least = |(token, count): (&[u8], usize)| {
+        count.min(*brought.get(token).unwrap_or(&0)).min(*present.get(token).unwrap_or(&0))
+    };
+    taken.into_iter().filter(|(token, _)| !code.is_swept(token)).map(least).sum()
 }
 
-/// How many lines of a file a commit removed and added. That is not known for code that moved here later.
-fn lines_changed(file: &ChangedFile, commit: u32) -> f64 {
-    let commits = &file.past.commits;
-    commits
-        .binary_search_by_key(&commit, |visit| visit.commit)
-        .map_or(LARGE_FIX_LINES, |index| commits[index].lines.into())
+/// Names, numbers and operators: not the brackets and separators that formatters and any other edit shuffle.
+fn telling(code: &[u8]) -> impl Iterator<Item = &[u8]> {
+    tokens(code).filter(|token| {
+        if is_word_byte(token[0]) { names(token).next().is_some() } else { b"<>!+-/%".contains(&token[0]) }
+    })
 }
 
-/// Each commit's strongest direct mark on the lines that an edit replaces, or is inserted between.
-fn replaced_marks(file: &ChangedFile, edits: &[Edit]) -> Vec<Mark> {
-    let of_edit = |edit: &Edit| file.past.blame.mean(file.widened(&edit.old, edit.old.is_empty().into()));
-    let mut marks: Vec<_> = edits.iter().flat_map(of_edit).collect();
-    marks.sort_by(|a, b| a.commit.cmp(&b.commit).then(b.direct.total_cmp(&a.direct)));
-    marks.dedup_by_key(|mark| mark.commit);
-    marks
+fn difference<'a>(code: &'a [u8], other: &[u8]) -> Counts<'a> {
+    let mut counts = Counts::default();
+    telling(code).for_each(|token| *counts.entry(token).or_default() += 1);
+    for token in telling(other) {
+        counts.get_mut(token).into_iter().for_each(|count| *count = count.saturating_sub(1));
+    }
+    counts
 }
 
-/// How many lines an edit adds, other than blanks, comments, punctuation and imports.
-fn code_lines(file: &ChangedFile, edit: &Edit) -> usize {
-    let index = file
-        .reading
-        .edits
-        .partition_point(|other| (other.old.start, other.new.start) < (edit.old.start, edit.new.start));
-    let is_code = |line: &&[u8]| line.iter().any(u8::is_ascii_alphanumeric) && !is_import(line);
-    file.reading.code[index][1].lines().filter(is_code).count()
+fn gained<'a>(pair: &'a FilePair, edit: &Edit) -> Counts<'a> {
+    difference(pair.new.logic(&edit.new), pair.old.logic(&edit.old))
+}
+
+fn total(counts: &Counts) -> usize {
+    counts.values().sum()
+}
+
+/// Whether an edit only renames things, or only sets a version to another number.
+fn is_mechanical(pair: &FilePair, edit: &Edit) -> bool {
+    let (old, new) = (pair.old.logic(&edit.old), pair.new.logic(&edit.new));
+    let uses =
+        |file: &crate::lang::SourceFile, name: &[u8]| names(file.logic(&file.all())).filter(|it| *it == name).count();
+    let is_renaming = |(from, to): (&[u8], &[u8])| {
+        uses(&pair.old, from) > 1 && uses(&pair.new, from) == 0 && uses(&pair.old, to) == 0
+    };
+    let is_number = |token: &[u8]| token.iter().all(u8::is_ascii_digit);
+    let names_version = crate::types::file_name(&pair.change.path).to_ascii_lowercase().starts_with_str("version");
+    let is_bump = |(from, to): (&[u8], &[u8])| names_version && is_number(from) && is_number(to);
+    tokens(old).count() == tokens(new).count()
+        && tokens(old).zip(tokens(new)).filter(|(from, to)| from != to).all(|it| is_bump(it) || is_renaming(it))
 }

@@ -1,55 +1,67 @@
-//! `review`: scoring a change, and finding what to say about it.
+//! `review`: finding what to say about a change, and scoring its hunks.
 
+mod acknowledged;
 mod anchor;
-mod assess;
 mod bases;
+mod candidate;
 mod change;
-mod changed_file;
+mod changed_code;
+mod choice;
 mod compared;
 mod evidence;
 mod finding;
+mod findings;
 pub mod format;
+mod heat;
 mod hotspot;
+mod hunk_scores;
+mod lost_guard;
 mod outcome;
+mod queries;
+mod real_fixes;
+mod related_tests;
+mod removed_test;
+mod tally;
 mod undone_fix;
 
-use anchor::Anchor;
-use assess::{Assessment, Candidate};
 pub use bases::review_beyond;
 pub use change::{Change, Head};
-use changed_file::{Breadths, ChangedFile};
-use compared::Compared;
-use evidence::Citations;
-pub use finding::{Finding, FindingKind, RelatedTest, Snippet, Touch};
-pub use outcome::{Review, ScoredHunk};
+pub use compared::Compared;
+pub use finding::{Action, Finding, FindingKind, OtherPlace, RelatedTest, Snippet, TestState, Touch};
+pub use findings::{Findings, Reviewer};
+pub use outcome::{LeftOutFile, Omission, Review, ScoredHunk};
+pub use related_tests::{RelatedTests, related_tests};
 
-use crate::git::{DiffCache, Repository, Result};
-use crate::history::{History, Options, Reach};
+use crate::git::{Repository, Result};
+use crate::history::{History, Options};
 
-/// From this many touched files on, looking at every file of every commit is quicker than picking them out.
-const MANY_FILES: usize = 1000;
-
-/// Reviews a change from the history of its merge base. `limit` findings are to be given in full.
-pub fn review(repo: &Repository, change: &Change, options: &Options, limit: usize) -> Result<Review> {
-    let merge_base = change.merge_base(repo)?;
-    let (history, compared) = rayon::join(
-        || History::read_full(repo, merge_base, options),
-        || Compared::new(repo, change, merge_base, options),
+/// Reviews a change from the history of its merge base. `max_findings` is the user's limit, if they gave one.
+pub fn review(repo: &Repository, change: &Change, options: &Options, max_findings: Option<usize>) -> Result<Review> {
+    let (history, compared) = read(repo, change, options)?;
+    let (found, scored) = rayon::join(
+        || Reviewer::new(repo, options).findings(change, &history, &compared),
+        || hunk_scores::score(repo, &history, &compared, options.model),
     );
-    let (history, compared) = (history?, compared?);
+    let (mut found, (hunks, unscored)) = (found?, scored?);
+    hunk_scores::copy_to(found.open.iter_mut().chain(&mut found.acknowledged), &hunks);
+    Ok(Review {
+        coverage: history.coverage(options, [compared.skipped, found.skipped, unscored].concat())?,
+        base_name: None,
+        head: change.head_commit(),
+        files: compared.sources.len(),
+        left_out: compared.left_out,
+        idle_patterns: options.scope.idle_patterns(repo, repo.tree_of(change.tip(repo)?)?)?,
+        is_history_cut: found.is_cut,
+        findings: found.open,
+        acknowledged: found.acknowledged,
+        max_findings,
+        hunks,
+    })
+}
 
-    let paths = compared.old_paths();
-    let reach = if paths.len() < MANY_FILES { Reach::Narrow } else { Reach::Wide };
-    let replayed = history.replay(repo, &mut DiffCache::new(repo, true), &paths, reach)?;
-    let coverage = history.coverage(options, [&compared.skipped[..], &replayed.skipped].concat())?;
-    let files = ChangedFile::all(&compared.texts, replayed.pasts);
-
-    let timeline = history.deepest();
-    let fix_changes = repo.changes_of(&timeline.window, changed_file::nearby_fixes(timeline, &files))?;
-    let Assessment { candidates, hunks } = assess::assess(&files, &history, &fix_changes, options.model);
-
-    let citations = Citations::gather(repo, &history, &fix_changes, &candidates, &compared.all)?;
-    let findings = candidates.into_iter().map(|it| citations.finding(repo, &files[it.file], it));
-    let findings = findings.collect::<Result<_>>()?;
-    Ok(Review { coverage, base_name: None, head: change.head_commit(), files: files.len(), findings, limit, hunks })
+fn read(repo: &Repository, change: &Change, options: &Options) -> Result<(History, Compared)> {
+    let merge_base = change.merge_base(repo)?;
+    let (history, compared) =
+        rayon::join(|| History::read(repo, merge_base, options), || Compared::new(repo, change, merge_base, options));
+    Ok((history?, compared?))
 }

@@ -3,6 +3,7 @@
 use bstr::BString;
 
 use super::Finding;
+use crate::git::LeftOut;
 use crate::score::Heat;
 use crate::types::{Coverage, Lines, ObjectId};
 
@@ -17,24 +18,58 @@ pub struct Review {
     pub head: Option<ObjectId>,
     /// How many files in scope the change touches.
     pub files: usize,
-    /// Every finding, the most pressing first.
+    /// The other changed files.
+    pub left_out: Vec<LeftOutFile>,
+    /// The `include` patterns that match no file.
+    pub idle_patterns: Vec<String>,
+    /// Whether a shallow clone ended the search for old fixes.
+    pub is_history_cut: bool,
+    /// Every finding that is not acknowledged, the most pressing first.
     pub findings: Vec<Finding>,
-    /// How many findings to give in full; formats count the rest.
-    pub limit: usize,
+    /// The findings that the change shows its author to know.
+    pub acknowledged: Vec<Finding>,
+    /// How many findings the user wants, if they said.
+    pub max_findings: Option<usize>,
     /// Every hunk in scope, by path and line.
     pub hunks: Vec<ScoredHunk>,
 }
 
+/// How many findings people read before they stop reading.
+const FINDINGS_FOR_PEOPLE: usize = 3;
+
 impl Review {
-    /// The findings to give in full.
-    pub fn shown(&self) -> &[Finding] {
-        &self.findings[..self.limit.min(self.findings.len())]
+    /// How many findings text and comments give in full.
+    pub fn limit(&self) -> usize {
+        self.max_findings.unwrap_or(FINDINGS_FOR_PEOPLE)
     }
 
-    /// How many findings are only counted.
-    pub fn omitted(&self) -> usize {
-        self.findings.len() - self.shown().len()
+    /// The findings that text and comments give in full.
+    pub fn shown(&self) -> &[Finding] {
+        &self.findings[..self.limit().min(self.findings.len())]
     }
+
+    /// The findings that formats for programs hold: all, unless the user set a limit.
+    pub fn reported(&self) -> &[Finding] {
+        if self.max_findings.is_some() { self.shown() } else { &self.findings }
+    }
+}
+
+/// A changed file that is not scored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeftOutFile {
+    /// Its path.
+    pub path: BString,
+    /// Why.
+    pub why: Omission,
+}
+
+/// Why a changed file is not scored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Omission {
+    /// It is not in scope.
+    Scope(LeftOut),
+    /// Git takes it for binary, as it does text in UTF-16.
+    NotText,
 }
 
 /// A hunk of a change, with its scores.

@@ -1,177 +1,148 @@
-//! Noticing that a change takes back a fix.
-//!
-//! Both are reduced to the tokens, and pairs of adjacent tokens, that they add and remove. Moving,
-//! re-indenting or extending code removes none. A fix is undone when the change, in the lines that
-//! the fix marked, does the opposite of most of it and little else.
+//! Noticing that a change takes back a fix: where the fix was, it does the opposite of most of it, and little else.
 
-use std::collections::BTreeMap;
-use std::hash::BuildHasher;
+use std::cell::LazyCell;
 
-use bstr::BString;
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use super::{Anchor, Candidate, ChangedFile, FindingKind};
-use crate::history::Timeline;
-use crate::lang::{CodeDiff, EditKind};
-use crate::types::{CONTEXT, Edit, hunks};
+use super::Action;
+use super::candidate::Candidate;
+use super::changed_code::{ChangedCode, logic_edits, named_lines};
+use super::tally::Tally;
+use crate::git::FilePair;
+use crate::history::{LineFix, Sought, WrittenLine};
+use crate::lang::DefinitionKind;
+use crate::types::{Edit, hunks};
 
-/// How much of a fix's work in a file must be reversed.
-const COVERAGE: f64 = 0.75;
-/// How much of the reversing edits must be that, and nothing else.
-const PURITY: f64 = 0.6;
-/// The same two, when only one hunk of a fix is reversed.
-const PARTIAL_COVERAGE: f64 = 0.95;
-const PARTIAL_PURITY: f64 = 0.9;
-/// How much of the fix's work in the file that hunk must be.
+/// How much of a fix must be reversed, and how much of the reversing edits must be that and nothing else.
+#[derive(Clone, Copy)]
+struct Bar {
+    coverage: f64,
+    purity: f64,
+}
+
+/// For all that a fix did to a file. It leaves room for what was edited since.
+const WHOLE: Bar = Bar { coverage: 0.75, purity: 0.6 };
+/// One hunk of a fix is less telling, so it must be reversed almost exactly.
+const PARTIAL: Bar = Bar { coverage: 0.95, purity: 0.9 };
+/// For the order of statements. One neighbour of the three that a move changes may have been edited since.
+const ORDER: Bar = Bar { coverage: 0.6, purity: 0.6 };
+/// A hunk that is less of the fix's work in the file is likely incidental to it.
 const PARTIAL_SHARE: f64 = 0.25;
 /// An edit takes part if this much of it reverses the fix.
 const INVOLVEMENT: f64 = 0.3;
 /// If this much of the removed code turns up elsewhere in the change, it was moved.
 const SURVIVAL: f64 = 0.7;
 
-/// How often each token and pair of tokens was added (above 0) or removed (below 0).
-#[derive(Clone, Default)]
-struct Tally(HashMap<u64, i32>);
-
-/// The lowest bit of a key tells pairs from single tokens.
-const PAIR: u64 = 1;
-
-impl Tally {
-    fn of<'a>(edits: impl IntoIterator<Item = &'a [BString; 2]>) -> Self {
-        let hasher = foldhash::quality::FixedState::default();
-        let mut counts = HashMap::default();
-        for code in edits {
-            let [old, new] = code.each_ref().map(|code| tokens(code).map(|it| hasher.hash_one(it)).collect::<Vec<_>>());
-            // Common ends cancel out, but for the token on each side that pairs with a changed one.
-            let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-            let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-            for (tokens, sign) in [(old, -1), (new, 1)] {
-                let changed = &tokens[head.saturating_sub(1)..tokens.len() - tail.saturating_sub(1)];
-                let pairs = changed.windows(2).map(|pair| hasher.hash_one(pair) | PAIR);
-                for key in changed.iter().map(|token| token & !PAIR).chain(pairs) {
-                    *counts.entry(key).or_default() += sign;
-                }
-            }
-        }
-        counts.retain(|_, count| *count != 0);
-        Self(counts)
-    }
-
-    fn size(&self) -> f64 {
-        self.0.values().map(|count| f64::from(count.abs())).sum::<f64>().max(1.0)
-    }
-
-    /// What this does that is the opposite of what `other` does.
-    fn opposed(&self, other: &Self) -> impl Iterator<Item = (u64, i32)> {
-        self.0.iter().filter_map(|(key, &ours)| {
-            let theirs = *other.0.get(key)?;
-            (ours.signum() != theirs.signum()).then(|| (*key, ours.signum() * ours.abs().min(theirs.abs())))
-        })
-    }
-
-    fn opposition(&self, other: &Self) -> f64 {
-        self.opposed(other).map(|(_, count)| f64::from(count.abs())).sum()
-    }
-}
-
-/// Words, and single characters of punctuation.
-fn tokens(code: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    code.chunk_by(move |a, b| is_word(a) && is_word(b)).filter(|token| !token[0].is_ascii_whitespace())
-}
-
-fn code_edits(reading: &CodeDiff) -> impl Iterator<Item = (&Edit, &[BString; 2])> {
-    let edits = reading.edits.iter().zip(&reading.code).zip(&reading.kinds);
-    edits.filter(|(_, kind)| **kind == EditKind::Code).map(|(edit, _)| edit)
-}
-
-/// An edit of the change.
+/// An edit of the change where a fix was.
 struct NearEdit<'a> {
     edit: &'a Edit,
-    code: &'a [BString; 2],
     tally: Tally,
 }
 
-/// The undone fixes of a change.
-pub(super) fn find(files: &[ChangedFile], timeline: &Timeline) -> Vec<Candidate> {
-    let whole_change = std::cell::LazyCell::new(|| {
-        Tally::of(files.iter().flat_map(|file| code_edits(file.reading)).map(|(_, code)| code))
-    });
-    let mut candidates: Vec<Candidate> = Vec::new();
-    for (index, file) in files.iter().enumerate() {
-        let mut suspects = Vec::new();
-        let mut by_fix: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-        for (edit, code) in code_edits(file.reading) {
-            let mut marks = file.past.blame.mean(file.widened(&edit.old, CONTEXT));
-            marks.retain(|mark| timeline.is_fix(mark.commit));
-            marks.iter().for_each(|mark| by_fix.entry(mark.commit).or_default().push(suspects.len()));
-            suspects.extend((!marks.is_empty()).then(|| NearEdit { edit, code, tally: Tally::of([code]) }));
-        }
-        let first_of_file = candidates.len();
-        for (fix, delta) in &file.past.fix_diffs {
-            let (Some(near), Some(reading)) = (by_fix.get(fix), &delta.reading) else { continue };
-            let near: Vec<_> = near.iter().map(|&index| &suspects[index]).collect();
-            let Some((score, reversing)) = reversal(reading, delta.old_len, &near, &whole_change) else { continue };
-            let Some(anchor) = place(file, &reversing) else { continue };
-            match candidates[first_of_file..].iter_mut().find(|known| known.anchor.hunk == anchor.hunk) {
-                Some(known) if known.fixes.contains(fix) => {}
-                Some(known) => known.fixes.push(*fix),
-                None => candidates.push(Candidate {
-                    kind: FindingKind::UndoneFix,
-                    file: index,
-                    anchor,
-                    score,
-                    fixes: vec![*fix],
-                }),
+/// The fixes that a change takes back.
+pub(super) fn find<'a>(code: &ChangedCode, fixes: &'a [LineFix]) -> Vec<Candidate<'a>> {
+    let whole_change =
+        LazyCell::new(|| Tally::sum(&code.sources().map(|(_, it)| Tally::of(it, logic_edits(it))).collect::<Vec<_>>()));
+    let mut candidates = Vec::new();
+    for fix in fixes {
+        for lines in fix.lines.chunk_by(|a, b| a.query == b.query).filter(|lines| lines[0].query < code.sources) {
+            let (file, pair) = (lines[0].query, code.files[lines[0].query]);
+            let near: Vec<_> = logic_edits(pair).filter(|edit| is_at(edit, lines)).collect();
+            let found = reversal(&fix.file, pair, &near, &whole_change).or_else(|| reordering(&fix.file, pair, &near));
+            let Some((score, edits)) = found else { continue };
+            // A function that goes whole was no longer called, unless the change takes back the rest of the fix too.
+            let is_dead_code = |edit: &&Edit| {
+                named_lines(&pair.old, &edit.old).next().is_some_and(|(line, _)| !code.keeps_function_of(pair, line))
+            };
+            if score >= WHOLE.coverage || !edits.iter().all(is_dead_code) {
+                // The logic comes first: a declaration that goes with it says less.
+                let weight = |edit: &Edit| {
+                    if pair.old.outline().at(edit.old.start).is_some_and(|it| it.kind == DefinitionKind::Function) {
+                        1.0
+                    } else {
+                        0.5
+                    }
+                };
+                let candidate = |edit: &Edit| Candidate {
+                    action: Action::TakesBack,
+                    fix,
+                    file,
+                    old_lines: edit.old.clone(),
+                    score: score * weight(edit),
+                };
+                candidates.extend(edits.into_iter().map(candidate));
             }
         }
     }
     candidates
 }
 
-/// If some of the suspects undo a fix: how fully, and which.
+fn is_at(edit: &Edit, lines: &[WrittenLine]) -> bool {
+    let from = &lines[lines.partition_point(|line| line.now < edit.old.start)..];
+    from.iter()
+        .take_while(|line| line.now <= edit.old.end)
+        .any(|line| line.now < edit.old.end || line.sought == Sought::Place)
+}
+
+/// If some edits undo what a fix did to a file, or one weighty hunk of it: how fully, and which, the largest first.
 fn reversal<'a>(
-    fix: &CodeDiff,
-    old_len: u32,
-    suspects: &[&'a NearEdit<'a>],
+    fix: &FilePair,
+    pair: &FilePair,
+    near: &[&'a Edit],
     whole_change: &impl std::ops::Deref<Target = Tally>,
-) -> Option<(f64, Vec<&'a NearEdit<'a>>)> {
-    let (edits, code): (Vec<Edit>, Vec<_>) = code_edits(fix).map(|(edit, code)| (edit.clone(), code)).unzip();
-    let all = Tally::of(code.iter().copied());
-    let attempt = |part: &Tally, coverage: f64, purity: f64| {
-        let takes_part = |suspect: &&&NearEdit| suspect.tally.opposition(part) >= INVOLVEMENT * suspect.tally.size();
-        let reversing: Vec<_> = suspects.iter().filter(takes_part).copied().collect();
-        let theirs = Tally::of(reversing.iter().map(|suspect| suspect.code));
-        let opposition = theirs.opposition(part);
-        let is_reversal = opposition >= coverage * part.size() && opposition >= purity * theirs.size();
-        (is_reversal && !was_moved(&theirs, part, whole_change))
-            .then(|| (opposition / all.size().max(theirs.size()), reversing))
+) -> Option<(f64, Vec<&'a Edit>)> {
+    let near: Vec<_> = near.iter().map(|&edit| NearEdit { edit, tally: Tally::of(pair, [edit]) }).collect();
+    let edits: Vec<_> = logic_edits(fix).cloned().collect();
+    let all = Tally::of(fix, &edits);
+    let attempt = |part: &Tally, bar: Bar| {
+        let (reversing, edits) = opposing(part, &near, bar)?;
+        let score = reversing.opposition(part) / all.size().max(reversing.size());
+        (reversing.survival(part, whole_change) < SURVIVAL).then_some((score, edits))
     };
-    attempt(&all, COVERAGE, PURITY).or_else(|| {
-        let mut rest = &code[..];
-        let parts = hunks(&edits, old_len).filter_map(|hunk| rest.split_off(..hunk.edits.len()));
-        let parts = parts.map(|code| Tally::of(code.iter().copied()));
-        let mut weighty = parts.filter(|part| part.size() >= PARTIAL_SHARE * all.size());
-        weighty.find_map(|part| attempt(&part, PARTIAL_COVERAGE, PARTIAL_PURITY))
+    attempt(&all, WHOLE).or_else(|| {
+        let parts = hunks(&edits, fix.old.all().end).map(|hunk| Tally::of(fix, hunk.edits));
+        parts.filter(|part| part.size() >= PARTIAL_SHARE * all.size()).find_map(|part| attempt(&part, PARTIAL))
     })
 }
 
-/// Whether what the reversing edits take out of a fix is added again elsewhere in the change.
-fn was_moved(reversing: &Tally, fix: &Tally, whole_change: &Tally) -> bool {
-    let (mut taken, mut restored) = (0, 0);
-    for (key, _) in reversing.opposed(fix).filter(|&(key, count)| key & PAIR != 0 && count < 0) {
-        let elsewhere = whole_change.0.get(&key).unwrap_or(&0) - reversing.0[&key];
-        // Counts do not matter, since one new function can stand for several copies.
-        taken += 1;
-        restored += i32::from(elsewhere > 0);
-    }
-    taken > 0 && f64::from(restored) >= SURVIVAL * f64::from(taken)
+/// If some edits put statements back in the order that they had before a fix moved them within their function.
+fn reordering<'a>(fix: &FilePair, pair: &FilePair, near: &[&'a Edit]) -> Option<(f64, Vec<&'a Edit>)> {
+    let moves = |pair: &FilePair, edit: &Edit, [removed, added]: &[HashSet<(Option<String>, u64)>; 2]| {
+        let (old, new) = (statements(&pair.old, &edit.old), statements(&pair.new, &edit.new));
+        let is_inside =
+            old.iter().chain(&new).all(|(function, _)| function.is_some() || pair.new.outline().definitions.is_empty());
+        is_inside
+            && old.len() + new.len() > 0
+            && old.iter().all(|it| added.contains(it))
+            && new.iter().all(|it| removed.contains(it))
+    };
+    let sides = |pair: &FilePair, edits: &[&Edit]| {
+        let removed = edits.iter().flat_map(|edit| statements(&pair.old, &edit.old)).collect();
+        [removed, edits.iter().flat_map(|edit| statements(&pair.new, &edit.new)).collect()]
+    };
+    let moved = sides(pair, near);
+    let near = near.iter().filter(|edit| moves(pair, edit, &moved));
+    let near: Vec<_> = near.map(|&edit| NearEdit { edit, tally: Tally::of_order(pair, [edit]) }).collect();
+    let edits: Vec<_> = logic_edits(fix).filter(|_| !near.is_empty()).collect();
+    let moved = sides(fix, &edits);
+    let order = Tally::of_order(fix, edits.into_iter().filter(|edit| moves(fix, edit, &moved)));
+    opposing(&order, &near, ORDER).map(|(reversing, edits)| (reversing.opposition(&order) / order.size(), edits))
 }
 
-/// Anchors a finding at the largest of the reversing edits, and those in its hunk.
-fn place(file: &ChangedFile, reversing: &[&NearEdit]) -> Option<Anchor> {
-    let focus = reversing.iter().max_by_key(|suspect| suspect.tally.size() as u64)?.edit;
-    let edits: Vec<_> = reversing.iter().map(|suspect| suspect.edit.clone()).collect();
-    let hunk = hunks(&edits, file.delta.old_len).find(|hunk| hunk.edits.contains(focus))?;
-    Anchor::new(file, hunk.edits, focus.old.start)
+/// Lines by their gist, each with the function that it is a statement of.
+fn statements(file: &crate::lang::SourceFile, lines: &crate::types::Lines) -> Vec<(Option<String>, u64)> {
+    let function =
+        |line: u32| file.outline().at(line).filter(|it| it.kind == DefinitionKind::Function && it.header < line);
+    named_lines(file, lines).map(|(line, gist)| (function(line).map(|it| it.name.clone()), gist)).collect()
+}
+
+/// The edits that together do the opposite of a part of a fix, with their sum.
+fn opposing<'a>(part: &Tally, near: &[NearEdit<'a>], bar: Bar) -> Option<(Tally, Vec<&'a Edit>)> {
+    let mut reversing: Vec<_> =
+        near.iter().filter(|it| it.tally.opposition(part) >= INVOLVEMENT * it.tally.size()).collect();
+    reversing.sort_by(|a, b| b.tally.size().total_cmp(&a.tally.size()));
+    let sum = Tally::sum(reversing.iter().map(|it| &it.tally));
+    let opposition = sum.opposition(part);
+    let is_reversal = opposition >= bar.coverage * part.size() && opposition >= bar.purity * sum.size();
+    is_reversal.then(|| (sum, reversing.iter().map(|it| it.edit).collect()))
 }

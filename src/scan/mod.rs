@@ -123,7 +123,7 @@ pub fn scan(repo: &Repository, rev: ObjectId, paths: &[BString], options: &Optio
 fn score_files(repo: &Repository, history: History, files: Vec<File>, options: &Options) -> Result<Scan> {
     let paths: Vec<_> = files.iter().map(|file| file.path.clone()).collect();
     let reach = if paths.len() <= FEW_FILES { Reach::Narrow } else { Reach::Wide };
-    let Replayed { pasts, mut skipped } = history.replay(repo, &mut DiffCache::new(repo, false), &paths, reach)?;
+    let Replayed { pasts, mut skipped } = history.replay(repo, &mut DiffCache::new(repo), &paths, reach)?;
     let scored = files.into_iter().zip(pasts).filter_map(|(file, pasts)| {
         let pasts = pasts?;
         let linespots = score::line_scores(&history.paper, &pasts.literal.blame);

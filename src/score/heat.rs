@@ -49,10 +49,6 @@ pub const HEAT_MODEL: HeatModel = HeatModel { weights: [0.495, 0.233, 0.181, 0.3
 pub struct Heat {
     /// In the order of [`HeatSignal::ALL`].
     pub signals: [f32; HeatSignal::ALL.len()],
-    /// Whether code is added where there are several fixes to cite, or a recent one.
-    pub has_evidence: bool,
-    /// Whether recent fixes wrote the very lines that are changed, again and again.
-    pub is_refixed: bool,
 }
 
 impl HeatModel {
@@ -60,10 +56,5 @@ impl HeatModel {
     pub fn score(&self, heat: &Heat) -> f64 {
         let sum: f64 = self.weights.iter().zip(heat.signals).map(|(weight, value)| weight * f64::from(value)).sum();
         (sum - self.bar).exp()
-    }
-
-    /// Whether the place is a hotspot.
-    pub fn is_hot(&self, heat: &Heat) -> bool {
-        heat.is_refixed || heat.has_evidence && self.score(heat) >= 1.0
     }
 }

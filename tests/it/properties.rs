@@ -164,7 +164,7 @@ proptest! {
         for file in repo.files(history.deepest().commit(0).tree, None).unwrap() {
             let [narrow, wide] = [Reach::Narrow, Reach::Wide].map(|reach| {
                 let paths = [file.path.clone()];
-                let past = history.replay(&repo, &mut DiffCache::new(&repo, false), &paths, reach).unwrap().pasts.remove(0).unwrap().lenient;
+                let past = history.replay(&repo, &mut DiffCache::new(&repo), &paths, reach).unwrap().pasts.remove(0).unwrap().lenient;
                 let lines = (0..200).map(|line| (past.writer(line), past.blame.mean(line..line + 1)));
                 (lines.collect::<Vec<_>>(), past.commits.iter().map(|it| (it.commit, it.lines)).collect::<Vec<_>>())
             });

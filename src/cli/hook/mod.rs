@@ -18,11 +18,11 @@ Examples:
   git push --no-verify        Skip the hook once")]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: HookCommand,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Action {
+enum HookCommand {
     /// Add linespots to the pre-push hook, keeping whatever else the hook does
     Install,
     /// Take linespots out of the pre-push hook
@@ -33,8 +33,8 @@ enum Action {
 
 pub fn run(global: Global, args: &Args) -> Result<Exit> {
     match &args.action {
-        Action::Install => install::install(&Context::open(global)?.repo),
-        Action::Uninstall => install::uninstall(&Context::open(global)?.repo),
-        Action::PrePush(args) => pre_push::run(global, args),
+        HookCommand::Install => install::install(&Context::open(global)?.repo),
+        HookCommand::Uninstall => install::uninstall(&Context::open(global)?.repo),
+        HookCommand::PrePush(args) => pre_push::run(global, args),
     }
 }

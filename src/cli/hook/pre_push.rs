@@ -158,7 +158,9 @@ fn print(context: &Context, review: &Review, name: &str) -> Result<()> {
             text::findings(review, context.links().as_ref(), out)?;
             let found = count(review.findings.len(), "finding", "findings");
             writeln!(out, "linespots: {found} in the commits for {}.", escape::plain(name.as_bytes()))?;
-            wording::notes(review).iter().try_for_each(|note| writeln!(out, "{note}"))
+            wording::notes(review, review.shown().len(), &escape::plain)
+                .iter()
+                .try_for_each(|note| writeln!(out, "{note}"))
         })?;
     }
     skipped(&review.coverage).iter().for_each(|sentence| output::note(format_args!("linespots: {sentence}")));

@@ -6,7 +6,19 @@ use crate::types::{Coverage, Model, ObjectId, SkipReason, Skipped};
 fn review(findings: Vec<Finding>) -> Review {
     let rev = ObjectId::from_bytes(&[9; 20]);
     let coverage = Coverage { rev, model: Model::Linespots, commits: 9, fixes: 9, skipped: Vec::new() };
-    Review { base_name: None, coverage, head: Some(rev), files: 1, findings, limit: 3, hunks: Vec::new() }
+    Review {
+        base_name: None,
+        coverage,
+        head: Some(rev),
+        files: 1,
+        findings,
+        max_findings: None,
+        acknowledged: Vec::new(),
+        left_out: Vec::new(),
+        idle_patterns: Vec::new(),
+        is_history_cut: false,
+        hunks: Vec::new(),
+    }
 }
 
 /// Plans against a diff that shows the first 99 lines of `a` and `b`.

@@ -40,7 +40,7 @@ fn shares(versions: &[&str], rules: Rules) -> String {
         let change = FileChange::new("a.c".into(), version.checked_sub(1).map(id), Some(id(version)));
         let (old, new) = (version.checked_sub(1).map_or(Vec::new(), |it| text(versions[it])), text(versions[version]));
         let (patch, loose) = (diff(&old, &new, Whitespace::Counts), || diff(&old, &new, Whitespace::Ignored));
-        let reading = Some(CodeDiff::new(Syntax::of(b"a.c"), false, [&old, &new], &patch, loose, false));
+        let reading = Some(CodeDiff::new(Syntax::of(b"a.c"), false, [&old, &new], &patch, loose));
         let file_diff = FileDiff { old_len: patch.old_len, new_len: patch.new_len, edits: patch.edits, reading };
         diffs.insert(DiffKey::of(&change), Ok(Some(Arc::new(file_diff))));
         lineage.add(last - version, &[vec![change]]);

@@ -14,7 +14,8 @@ const MAX_ANNOTATIONS: usize = 10;
 /// Writes the annotations, and a line for the log.
 pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
     annotate(review, links, out)?;
-    writeln!(out, "{}", wording::tally(review))
+    writeln!(out, "{}.", wording::tally(review, &plain))?;
+    wording::asides(review, &plain).iter().try_for_each(|aside| writeln!(out, "{aside}"))
 }
 
 /// Writes a warning for each of the best findings, and a notice for all else that a reader must know.
@@ -25,10 +26,10 @@ pub fn annotate(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> 
             (0, _) => String::new(),
             (first, last) => format!(",line={first},endLine={last}"),
         };
-        let (file, title) = (property(&plain(&finding.path)), property(&wording::title(finding)));
+        let (file, title) = (property(&plain(&finding.path)), property(wording::title(finding)));
         writeln!(out, "::warning file={file}{lines},title={title}::{}", data(&message(finding, links)))?;
     }
-    for note in wording::notes_after(review, shown.len()).iter().chain(&skipped(&review.coverage)) {
+    for note in wording::notes(review, shown.len(), &plain).iter().chain(&skipped(&review.coverage)) {
         writeln!(out, "::notice title=linespots::{}", data(note))?;
     }
     Ok(())
@@ -38,10 +39,10 @@ pub fn annotate(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> 
 fn message(finding: &Finding, links: Option<&Links>) -> String {
     format!(
         "{} ({}).\n- {}\n{}",
-        wording::headline(finding),
-        wording::place(finding, brief),
-        wording::evidence(finding, |fix| wording::citation(fix, links, brief)).join("\n- "),
-        wording::next_step(finding, brief)
+        wording::headline(finding, &brief),
+        wording::place(&finding.path, &finding.lines, &brief),
+        wording::evidence(finding, |fix| wording::citation(fix, links, &brief), &plain).join("\n- "),
+        wording::advice(finding, &brief).join(" ")
     )
 }
 

@@ -10,14 +10,14 @@ use crate::output::escape::{code, plain};
 use crate::output::wording::skipped_with;
 use crate::review::{Finding, FindingKind, Review};
 
-/// Writes an entry for each finding shown and each file skipped.
+/// Writes an entry for each finding, each file skipped and a search that was cut short.
 pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
-    let mut entries = Vec::new();
-    for (finding, fingerprint) in review.shown().iter().zip(fingerprint::distinct(review.shown())) {
+    let (mut entries, omitted) = (Vec::new(), review.findings.len() - review.reported().len());
+    for (finding, fingerprint) in review.reported().iter().zip(fingerprint::distinct(review.reported())) {
         let mut description = describe(finding, links);
         // The format has no place for a remark on the whole report.
-        if entries.len() + 1 == review.shown().len() && review.omitted() > 0 {
-            description = format!("{description} {}", wording::omitted(review.omitted()));
+        if entries.len() + 1 == review.reported().len() && omitted > 0 {
+            description = format!("{description} {}", wording::omitted(omitted));
         }
         let (first, last) = finding.span();
         entries.push(json!({
@@ -25,27 +25,45 @@ pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io:
             "description": description,
             "fingerprint": fingerprint,
             "severity": match finding.kind {
-                FindingKind::UndoneFix => "major",
+                _ if finding.is_security() => "critical",
+                FindingKind::UndoneFix | FindingKind::RemovedTest => "major",
                 FindingKind::Hotspot => "minor",
             },
             "location": location(&finding.path, first, last),
         }));
     }
-    for (file, description) in review.coverage.skipped.iter().zip(skipped_with(&review.coverage, code)) {
-        entries.push(json!({
-            "check_name": "linespots/skipped",
+    let note = |name: &str, path: &[u8], description: String, fingerprint: String| {
+        json!({
+            "check_name": format!("linespots/{name}"),
             "description": description,
-            "fingerprint": fingerprint::digest(&[&file.path]),
+            "fingerprint": fingerprint,
             "severity": "info",
-            "location": location(&file.path, 1, 1),
-        }));
+            "location": location(path, 1, 1),
+        })
+    };
+    for (file, description) in review.coverage.skipped.iter().zip(skipped_with(&review.coverage, code)) {
+        entries.push(note("skipped", &file.path, description, fingerprint::digest(&[&file.path])));
+    }
+    let mut paths = review.hunks.iter().map(|hunk| &hunk.path).chain(review.left_out.iter().map(|file| &file.path));
+    if let Some(path) = paths.next().filter(|_| review.is_history_cut) {
+        entries.push(note(
+            "shallow",
+            path,
+            wording::HISTORY_CUT.to_owned(),
+            fingerprint::digest(&[wording::HISTORY_CUT]),
+        ));
     }
     writeln!(out, "{:#}", Value::Array(entries))
 }
 
 fn describe(finding: &Finding, links: Option<&Links>) -> String {
-    let evidence = wording::evidence(finding, |fix| wording::citation(fix, links, code));
-    format!("{}. {} ({})", wording::headline(finding), wording::next_step(finding, code), evidence.join(" | "))
+    let evidence = wording::evidence(finding, |fix| wording::citation(fix, links, &code), &code);
+    format!(
+        "{}. {} ({})",
+        wording::headline(finding, &code),
+        wording::advice(finding, &code).join(" "),
+        evidence.join(" | ")
+    )
 }
 
 /// GitLab wants a line even in a deleted file.

@@ -6,5 +6,6 @@ pub mod gitlab;
 pub mod json;
 pub mod markdown;
 pub mod sarif;
+pub mod tests;
 pub mod text;
 pub mod wording;

@@ -16,10 +16,13 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b
 
 /// Writes a log of one run.
 pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
-    let results = review.shown().iter().zip(fingerprint::distinct(review.shown()));
+    let results = review.reported().iter().zip(fingerprint::distinct(review.reported()));
     let results: Vec<_> = results.map(|(finding, fingerprint)| result(finding, &fingerprint, links)).collect();
     let notification = |level, text| json!({ "level": level, "message": { "text": text } });
-    let notes = wording::notes(review).into_iter().map(|text| notification("note", text));
+    let notes = [wording::notes(review, results.len(), &literal), wording::asides(review, &literal)]
+        .concat()
+        .into_iter()
+        .map(|text| notification("note", text));
     let skipped = skipped_with(&review.coverage, literal).into_iter().map(|text| notification("warning", text));
     let log = json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
@@ -28,7 +31,7 @@ pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io:
             "tool": { "driver": {
                 "name": "linespots",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": [rule(FindingKind::UndoneFix), rule(FindingKind::Hotspot)],
+                "rules": [rule(FindingKind::UndoneFix), rule(FindingKind::RemovedTest), rule(FindingKind::Hotspot)],
             } },
             "invocations": [{
                 "executionSuccessful": true,
@@ -47,9 +50,14 @@ fn rule(kind: FindingKind) -> Value {
             "The change takes out what a fix put in, or puts back what it took out.",
             "Read the cited fix, and check that the bug it fixed does not return.",
         ),
+        FindingKind::RemovedTest => (
+            "Removed test",
+            "The change deletes or disables the test that came with a fix.",
+            "Read the cited fix, and check that another test covers its bug.",
+        ),
         FindingKind::Hotspot => (
             "Hotspot",
-            "The change touches lines with an unusually heavy history of fixes.",
+            "The change rewrites lines that recent fixes wrote.",
             "Read the cited fixes, and check that the cases they fixed still work.",
         ),
     };
@@ -64,7 +72,7 @@ fn rule(kind: FindingKind) -> Value {
 
 fn level(kind: FindingKind) -> &'static str {
     match kind {
-        FindingKind::UndoneFix => "warning",
+        FindingKind::UndoneFix | FindingKind::RemovedTest => "warning",
         FindingKind::Hotspot => "note",
     }
 }
@@ -77,15 +85,15 @@ fn result(finding: &Finding, fingerprint: &str, links: Option<&Links>) -> Value 
     };
     let text = format!(
         "{}.\n- {}\n{}",
-        wording::headline(finding),
-        wording::evidence(finding, cite).join("\n- "),
-        wording::next_step(finding, literal)
+        wording::headline(finding, &literal),
+        wording::evidence(finding, cite, &literal).join("\n- "),
+        wording::advice(finding, &literal).join(" ")
     );
     // Code scanning wants a line even in a deleted file.
     let (first, last) = finding.span();
     json!({
         "ruleId": finding.kind.name(),
-        "level": level(finding.kind),
+        "level": if finding.is_security() { "error" } else { level(finding.kind) },
         "message": { "text": text, "markdown": without_placeholders(&markdown::comment(finding, links)) },
         "locations": [{ "physicalLocation": {
             "artifactLocation": { "uri": percent_encode(&finding.path, RESERVED).to_string(), "uriBaseId": "%SRCROOT%" },

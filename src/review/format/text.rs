@@ -6,9 +6,9 @@ use annotate_snippets::{Annotation, Level, Renderer, Snippet};
 
 use super::wording;
 use crate::output::text::{citation, history, location, one_line, skipped};
-use crate::output::wording::count;
 use crate::output::{Links, escape};
 use crate::review::{Finding, FindingKind, Review, Touch};
+use crate::types::Evidence;
 
 /// How many lines of each side a finding shows.
 const MAX_ROWS: usize = 8;
@@ -16,18 +16,10 @@ const MAX_ROWS: usize = 8;
 /// Writes the findings and a closing line.
 pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
     findings(review, links, out)?;
-    let files = count(review.files, "changed file", "changed files");
-    match review.findings.len() {
-        _ if review.files == 0 && review.coverage.skipped.is_empty() => {
-            writeln!(out, "Nothing to review: no source file has changed since {}.", review.coverage.rev.short())?;
-        }
-        0 => writeln!(out, "No findings in {files}, going by {}.", history(&review.coverage))?,
-        findings => {
-            let found = count(findings, "finding", "findings");
-            writeln!(out, "{found} in {files}, going by {}.", history(&review.coverage))?;
-        }
-    }
-    wording::notes(review).iter().try_for_each(|note| writeln!(out, "{note}"))?;
+    let basis = if review.files > 0 { format!(", going by {}", history(&review.coverage)) } else { String::new() };
+    writeln!(out, "{}{basis}.", wording::tally(review, &escape::plain))?;
+    let notes = [wording::notes(review, review.shown().len(), &escape::plain), wording::asides(review, &escape::plain)];
+    notes.iter().flatten().try_for_each(|note| writeln!(out, "{note}"))?;
     skipped(&review.coverage, out)
 }
 
@@ -37,16 +29,19 @@ pub fn findings(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> 
 }
 
 fn write_finding(finding: &Finding, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
-    let headline = wording::headline(finding);
-    let (kind, rest) = headline.split_once(": ").unwrap_or_default();
+    let (kind, rest) = (wording::title(finding), format!("this {}", wording::deed(finding, &one_line)));
     let level = if finding.kind == FindingKind::Hotspot { Level::WARNING } else { Level::ERROR };
     let snippet = Snippet::<Annotation>::source(diff(finding)).path(location(&finding.path, &finding.lines));
     let mut group = level.with_name(kind).primary_title(rest).element(snippet.line_numbering(false).fold(false));
     let note = |text: String| Level::NOTE.no_name().message(text);
-    group = group.elements(wording::evidence(finding, citation).into_iter().map(note));
-    let newest = links.zip(finding.fixes.first()).map(|(links, fix)| links.commit(fix.id));
-    group = group.elements(newest.map(|link| Level::NOTE.with_name("see").message(link)));
-    group = group.element(Level::HELP.message(wording::next_step(finding, escape::plain)));
+    let (listed, rest) = wording::listed_fixes(finding);
+    let fix = |Evidence { fix, .. }: &Evidence| {
+        let reason = fix.reason.as_ref().map(|reason| format!("\"{}\"", escape::plain(reason.as_bytes())));
+        let lines = [Some(citation(fix)), reason, links.map(|links| links.commit(fix.id))];
+        lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+    };
+    group = group.elements(listed.iter().map(fix).chain(rest).map(note));
+    group = group.element(Level::HELP.message(wording::advice(finding, &escape::plain).join("\n")));
     writeln!(out, "{}\n", Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group]))
 }
 

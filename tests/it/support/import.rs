@@ -23,7 +23,7 @@ impl Import {
         self.commits += 1;
         let time = super::START + 3600 * hours;
         write!(self.stream, "reset refs/heads/main\ncommit refs/heads/main\nmark :{}\n", self.commits).unwrap();
-        writeln!(self.stream, "committer Tester <tester@example.com> {time} +0000").unwrap();
+        writeln!(self.stream, "committer Tester <tester@{}.example.com> {time} +0000", self.commits).unwrap();
         self.data(message.as_bytes());
         for (nth, parent) in parents.iter().enumerate() {
             writeln!(self.stream, "{} :{parent}", if nth == 0 { "from" } else { "merge" }).unwrap();

@@ -133,8 +133,10 @@ impl Repo {
         command.current_dir(self.path()).env_clear().envs(kept).env("HOME", self.join(".git/home"));
         command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", self.path().parent().unwrap());
         let date = format!("{} +0000", START + DAY * self.days.get());
+        // Each day has another author, since what people do to their own recent fixes is acknowledged.
+        let email = format!("tester@day{}.example.com", self.days.get());
         for role in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{role}_NAME"), "Tester").env(format!("GIT_{role}_EMAIL"), "tester@example.com");
+            command.env(format!("GIT_{role}_NAME"), "Tester").env(format!("GIT_{role}_EMAIL"), &email);
             command.env(format!("GIT_{role}_DATE"), &date);
         }
         command

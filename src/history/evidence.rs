@@ -1,0 +1,166 @@
+//! What a reader needs to know about a fix without running `git show`: why, what it changed, and its tests.
+
+use std::collections::hash_map::Entry;
+
+use bstr::{BString, ByteSlice};
+use foldhash::HashMap;
+
+use super::{History, LineFix};
+use crate::fixes::cite_with_reason;
+use crate::git::{FilePair, PathSet, Repository, Result};
+use crate::lang::{Definition, DefinitionKind, EditKind, Outline, Role, Syntax};
+use crate::types::{Commit, Edit, Evidence, FileChange, FixTest, Lines, ObjectId, file_name, hunks};
+
+/// How many lines of a fix's diff are quoted: what fits a glance.
+const PATCH_LINES: usize = 16;
+/// How many of a fix's files are searched for test cases. A fix with more is a sweep.
+const MOST_FILES: usize = 30;
+
+/// A test as its fix left it.
+struct PastTest {
+    path: BString,
+    name: Option<String>,
+    is_new: bool,
+}
+
+impl History {
+    /// The evidence for each of some fixes, with the tests as they are in the newest commit.
+    pub fn evidence(&self, repo: &Repository, fixes: &[&LineFix]) -> Result<Vec<Evidence>> {
+        let mut past: HashMap<ObjectId, Vec<PastTest>> = HashMap::default();
+        for fix in fixes {
+            if let Entry::Vacant(slot) = past.entry(fix.commit.id) {
+                slot.insert(past_tests(repo, &fix.commit)?);
+            }
+        }
+        let paths = self.present_paths(repo, &past.values().flatten().map(|test| &test.path).collect::<Vec<_>>())?;
+        let named = past.values().flatten().filter(|test| test.name.is_some()).filter_map(|test| paths.get(&test.path));
+        let files = repo.files(self.deepest().commit(0).tree, Some(&named.collect::<PathSet>()))?;
+        let outline = |file: &crate::types::File, text: crate::git::Blob| {
+            (file.path.clone(), Outline::of(&file.path, &text.unwrap_or_default()))
+        };
+        let outlines: HashMap<_, _> = repo.map_blobs(&files, |file| file.blob, outline)?.into_iter().collect();
+
+        let present = |test: &PastTest| {
+            let path = paths.get(&test.path)?;
+            let is_it = |outline: &Outline, case: &Definition| Some(test_name(path, outline, case)) == test.name;
+            let case = outlines.get(path).and_then(|outline| outline.tests().find(|case| is_it(outline, case)));
+            // A case that is gone may have been renamed, so its file is still worth naming.
+            Some(FixTest {
+                path: path.clone(),
+                name: case.and(test.name.clone()),
+                lines: case.map_or(0..0, |it| it.lines.clone()),
+            })
+        };
+        let evidence = |fix: &&LineFix| Evidence {
+            fix: cite_with_reason(&fix.commit),
+            patch: patch(fix),
+            tests: without_repeats(past[&fix.commit.id].iter().filter_map(present).collect()),
+        };
+        Ok(fixes.iter().map(evidence).collect())
+    }
+}
+
+/// What a commit changed against its first parent. Renames are not looked for.
+pub fn changes_of(repo: &Repository, commit: &Commit) -> Result<Vec<FileChange>> {
+    repo.reader().changes(commit.parents.first().map(|parent| parent.tree), commit.tree, None)
+}
+
+/// A case as one would pick it out for a test runner.
+pub fn test_name(path: &[u8], outline: &Outline, case: &Definition) -> String {
+    let class = case.parent.map(|parent| &outline.definitions[parent]).filter(|it| it.kind == DefinitionKind::Group);
+    match (Syntax::of(path), class) {
+        (Syntax::Python, Some(class)) => format!("{}::{}", class.name, case.name),
+        _ => case.name.clone(),
+    }
+}
+
+fn past_tests(repo: &Repository, commit: &Commit) -> Result<Vec<PastTest>> {
+    let mut changes = changes_of(repo, commit)?;
+    // Only Rust keeps tests among its source.
+    let is_test = |change: &FileChange| Role::of(&change.path) == Role::Test;
+    changes.retain(|change| change.new.is_some() && (is_test(change) || Syntax::of(&change.path) == Syntax::Rust));
+    let programs: Vec<_> = changes.iter().filter(|it| Syntax::of(&it.path).is_program()).take(MOST_FILES).collect();
+    let mut tests: Vec<_> = repo.file_pairs(&programs)?.iter().flatten().flatten().flat_map(cases_written).collect();
+    tests.sort_by_key(|test| !test.is_new);
+    let mut files: Vec<_> = changes.iter().filter(|change| is_test(change)).collect();
+    files
+        .sort_by_key(|change| (change.path.ends_with(b".snap"), !is_named_as_test(&change.path), change.old.is_some()));
+    tests.extend(files.iter().map(|change| PastTest {
+        path: change.path.clone(),
+        name: None,
+        is_new: change.old.is_none(),
+    }));
+    Ok(tests)
+}
+
+/// The test cases in which a commit wrote code.
+fn cases_written(pair: &FilePair) -> Vec<PastTest> {
+    let (path, outline) = (&pair.change.path, pair.new.outline());
+    let written =
+        |lines: &Lines| pair.edits_of(EditKind::Code).any(|it| it.new.start < lines.end && lines.start < it.new.end);
+    let case = |case: &Definition| PastTest {
+        path: path.clone(),
+        name: Some(test_name(path, outline, case)),
+        is_new: written(&(case.header..case.header + 1)),
+    };
+    let mut cases: Vec<_> = outline.tests().filter(|case| written(&(case.header..case.lines.end))).map(case).collect();
+    // Beside a new case, the others were only kept working.
+    let has_new = cases.iter().any(|case| case.is_new);
+    cases.retain(|case| case.is_new || !has_new);
+    cases
+}
+
+/// Whether a file is a test by its own name, and not only by its folder, as helpers and data are.
+pub fn is_named_as_test(path: &[u8]) -> bool {
+    Syntax::of(path).is_program() && Role::of(file_name(path)) == Role::Test
+}
+
+/// Whole files are named only where no case is, and helpers and data only where nothing else is.
+fn without_repeats(mut tests: Vec<FixTest>) -> Vec<FixTest> {
+    let mut seen = foldhash::HashSet::default();
+    let with_cases: foldhash::HashSet<_> =
+        tests.iter().filter(|it| it.name.is_some()).map(|it| it.path.clone()).collect();
+    let has_tests = !with_cases.is_empty() || tests.iter().any(|test| is_named_as_test(&test.path));
+    tests.retain(|test| {
+        let is_file_wanted = !with_cases.contains(&test.path)
+            && Role::of(&test.path) == Role::Test
+            && (!has_tests || is_named_as_test(&test.path));
+        (test.name.is_some() || is_file_wanted) && seen.insert((test.path.clone(), test.name.clone()))
+    });
+    tests.sort_by_key(|test| test.name.is_none());
+    tests
+}
+
+/// The hunk of a fix that holds most of the lines, from just before the first of them.
+fn patch(fix: &LineFix) -> Vec<BString> {
+    let FilePair { old, new, reading, .. } = &*fix.file;
+    let distance =
+        |edit: &Edit, line: u32| edit.new.start.saturating_sub(line).max((line + 1).saturating_sub(edit.new.end));
+    let nearest = |line: u32| fix.file.edits_of(EditKind::Order).min_by_key(|edit| distance(edit, line));
+    let Some((focus, edit)) = fix.lines.first().and_then(|line| Some((line.then, nearest(line.then)?))) else {
+        return Vec::new();
+    };
+    let Some(hunk) = hunks(&reading.edits, old.all().end).find(|hunk| hunk.edits.contains(edit)) else {
+        return Vec::new();
+    };
+
+    let mut rows = Vec::new();
+    let mut quote = |sign: &[u8], text: &[u8], first: u32, counts: bool| {
+        rows.extend(
+            (0..).zip(text.lines()).map(|(nth, line)| (first + if counts { nth } else { 0 }, [sign, line].concat())),
+        );
+    };
+    let mut at = hunk.edits[0].new.start.saturating_sub(1);
+    for edit in hunk.edits {
+        quote(b" ", new.text(&(at..edit.new.start)), at, true);
+        quote(b"-", old.text(&edit.old), edit.new.start, false);
+        quote(b"+", new.text(&edit.new), edit.new.start, true);
+        at = edit.new.end;
+    }
+    quote(b" ", new.text(&(at..at + 1)), at, true);
+    let first = rows
+        .partition_point(|(line, _)| *line < focus)
+        .saturating_sub(PATCH_LINES / 4)
+        .min(rows.len().saturating_sub(PATCH_LINES));
+    rows.into_iter().skip(first).take(PATCH_LINES).map(|(_, row)| row.into()).collect()
+}

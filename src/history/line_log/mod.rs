@@ -1,0 +1,141 @@
+//! Which fixes wrote some lines, however long ago.
+//!
+//! The replay goes forwards through a window, for every line. This goes backwards from a few lines, as `git blame`
+//! does, but carries on through the commits that reworded or moved a line, and stops when each is accounted for.
+
+mod births;
+mod fate;
+mod trails;
+mod verdicts;
+
+use std::sync::Arc;
+
+use bstr::BString;
+use foldhash::HashMap;
+
+use super::{History, Options};
+use crate::git::{FilePair, FirstParents, Repository, Result};
+use crate::types::{Commit, ObjectId, Skipped};
+
+/// What to follow in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sought {
+    /// A line, through the whole history.
+    Line,
+    /// A line, within the window.
+    RecentLine,
+    /// The place before a line, within the window: which commits took something out around it?
+    Place,
+}
+
+/// Lines of one file of a history's newest commit.
+#[derive(Clone, Debug)]
+pub struct LineQuery {
+    /// The file.
+    pub path: BString,
+    /// The lines. A blank one has no past worth following.
+    pub lines: Vec<(u32, Sought)>,
+}
+
+/// A line that a fix wrote, or a place where it took something out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WrittenLine {
+    /// The index of its query.
+    pub query: usize,
+    /// Its number today.
+    pub now: u32,
+    /// Its number just after the fix.
+    pub then: u32,
+    /// The line that the fix made it from, if it is not new.
+    pub before: Option<u32>,
+    /// How it was followed.
+    pub sought: Sought,
+}
+
+/// What one fix did to the lines that were followed, in one file.
+#[derive(Clone, Debug)]
+pub struct LineFix {
+    /// The fix. For a cherry-pick this is the original, and for a fix known only by its pull request the merge.
+    pub commit: Commit,
+    /// Its position, if it is in the window.
+    pub position: Option<u32>,
+    /// How its message makes it a fix.
+    pub grounds: Grounds,
+    /// The file as the fix changed it.
+    pub file: Arc<FilePair>,
+    /// The lines, in order.
+    pub lines: Vec<WrittenLine>,
+}
+
+/// How a message makes its commit a fix, the weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grounds {
+    /// By faint hints.
+    Hints,
+    /// By its body, or its branch's name.
+    Body,
+    /// By its title.
+    Title,
+    /// The user said so.
+    User,
+    /// It names a vulnerability.
+    Security,
+}
+
+/// The fixes behind some lines.
+#[derive(Clone, Debug, Default)]
+pub struct LineFixes {
+    /// The newest first.
+    pub fixes: Vec<LineFix>,
+    /// Whether a shallow clone ended before every line was accounted for.
+    pub is_cut: bool,
+    /// The files of which a version could not be read.
+    pub skipped: Vec<Skipped>,
+}
+
+/// Follows lines back. It remembers the commits that it reads, so keep one for all revisions of a repository.
+pub struct LineLog<'a> {
+    repo: &'a Repository,
+    first_parents: FirstParents,
+}
+
+/// What the parts of one search share.
+struct LineSearch<'a> {
+    repo: &'a Repository,
+    first_parents: &'a FirstParents,
+    history: &'a History,
+    options: &'a Options,
+    /// The positions of the window's commits.
+    positions: HashMap<ObjectId, u32>,
+    reformatting: foldhash::HashSet<ObjectId>,
+}
+
+impl<'a> LineLog<'a> {
+    /// A log that has read nothing yet.
+    pub fn new(repo: &'a Repository) -> Self {
+        Self { repo, first_parents: FirstParents::default() }
+    }
+
+    /// The fixes that wrote some lines of a history's newest commit. An explicit depth bounds the search.
+    pub fn fixes(&self, history: &History, queries: &[LineQuery], options: &Options) -> Result<LineFixes> {
+        if queries.iter().all(|query| query.lines.is_empty()) {
+            return Ok(LineFixes::default());
+        }
+        let window = &history.deepest().window;
+        self.first_parents.learn(window);
+        let search = LineSearch {
+            repo: self.repo,
+            first_parents: &self.first_parents,
+            history,
+            options,
+            positions: window.commits.iter().map(|commit| commit.id).zip(0..).collect(),
+            reformatting: self.repo.reformatting_commits(window.commits[0].tree)?,
+        };
+        let followed = trails::follow(&search, queries)?;
+        Ok(LineFixes {
+            fixes: verdicts::fixes_among(&search, followed.writings)?,
+            is_cut: followed.is_cut,
+            skipped: followed.skipped,
+        })
+    }
+}

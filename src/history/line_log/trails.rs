@@ -1,0 +1,244 @@
+//! Taking lines back from one version of their file to the one before, the newest commit first.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bstr::BString;
+
+use super::fate::{Fate, Fates, is_near, place_before};
+use super::{LineQuery, LineSearch, Sought, WrittenLine, births};
+use crate::git::{FilePair, PathSet, Readable, Result, VersionOrigin, Whitespace, diff};
+use crate::types::{Commit, FileChange, ObjectId, Parent, Skipped};
+
+/// The most versions of files that one search reads. The most edited files of the largest projects have a tenth.
+const MOST_VERSIONS: usize = 200_000;
+
+/// Lines of one version of a file, each at its [`WrittenLine::then`].
+#[derive(Clone, Debug)]
+pub(super) struct Trail {
+    pub path: BString,
+    /// The innermost merge through whose branch the lines were followed.
+    pub merged_by: Option<ObjectId>,
+    pub lines: Vec<WrittenLine>,
+}
+
+/// Lines that a commit wrote, going by its diff against its first parent.
+pub(super) struct Writing {
+    pub commit: Commit,
+    pub merged_by: Option<ObjectId>,
+    pub file: Arc<FilePair>,
+    pub lines: Vec<WrittenLine>,
+}
+
+/// What following lines has shown.
+#[derive(Default)]
+pub(super) struct Followed {
+    pub writings: Vec<Writing>,
+    pub is_cut: bool,
+    pub skipped: Vec<Skipped>,
+}
+
+/// The lines that are still being followed.
+pub(super) struct Trails<'a> {
+    pub search: &'a LineSearch<'a>,
+    /// By the commit that made their version, so that lines which parted at a merge meet again.
+    pending: BTreeMap<(i64, ObjectId, BString), (Commit, Trail)>,
+    pub followed: Followed,
+}
+
+/// Follows each line to the commit that first wrote it.
+pub(super) fn follow(search: &LineSearch, queries: &[LineQuery]) -> Result<Followed> {
+    let mut trails = Trails { search, pending: BTreeMap::new(), followed: Followed::default() };
+    search.repo.progress().begin("versions of files followed");
+    for (query, LineQuery { path, lines }) in queries.iter().enumerate() {
+        let lines = lines.iter().map(|&(now, sought)| WrittenLine { query, now, then: now, before: None, sought });
+        let trail = Trail { path: path.clone(), merged_by: None, lines: lines.collect() };
+        trails.push(search.history.deepest().commit(0).id, trail)?;
+    }
+    let mut budget = 0..MOST_VERSIONS;
+    while !trails.pending.is_empty() && !budget.is_empty() {
+        let known = trails.followed.writings.len();
+        while let Some((_, (commit, trail))) = budget.next().and_then(|_| trails.pending.pop_last()) {
+            search.repo.progress().advance(1);
+            trails.step(commit, trail)?;
+        }
+        // Together, so that a partial clone fetches the other files of all these commits at once.
+        births::follow_into_other_files(&mut trails, known)?;
+    }
+    trails.followed.is_cut |= !trails.pending.is_empty();
+    Ok(trails.followed)
+}
+
+/// A file's version in a commit, against that in one parent.
+enum VersionStep {
+    /// No edit is near a line, so that they only shift.
+    Aside(BString, Vec<crate::types::Edit>),
+    Edited(Arc<FilePair>),
+}
+
+impl Trails<'_> {
+    /// Finds the commit that made the version of a file that `start` has, and waits there.
+    pub fn push(&mut self, start: ObjectId, mut trail: Trail) -> Result<()> {
+        let LineSearch { repo, first_parents, history, options, positions, .. } = self.search;
+        let goes_far = |line: &WrittenLine| line.sought == Sought::Line && options.depth.is_none();
+        let is_unbounded = trail.lines.iter().any(goes_far);
+        if trail.lines.is_empty() {
+            return Ok(());
+        }
+        let commit =
+            match first_parents.origin(repo, start, &trail.path, |id| is_unbounded || positions.contains_key(&id))? {
+                VersionOrigin::OutOfBounds => return Ok(()),
+                VersionOrigin::Cut => None,
+                VersionOrigin::Commit(id) if let Some(&position) = positions.get(&id) => {
+                    Some(history.deepest().commit(position).clone())
+                }
+                VersionOrigin::Commit(id) => {
+                    trail.lines.retain(goes_far);
+                    repo.whole_commit(id)?
+                }
+            };
+        match commit {
+            None => self.followed.is_cut = true,
+            Some(commit) => {
+                let lines = std::mem::take(&mut trail.lines);
+                let key = (commit.time, commit.id, trail.path.clone());
+                self.pending.entry(key).or_insert((commit, trail)).1.lines.extend(lines);
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes each line on to a parent, and notes those that the commit wrote.
+    fn step(&mut self, commit: Commit, Trail { path, merged_by, lines }: Trail) -> Result<()> {
+        let first = commit.parents.first();
+        let pair = match self.compare(&commit, first, &path, &lines)? {
+            None => return Ok(()),
+            Some(VersionStep::Aside(path, edits)) => {
+                let lines = lines.into_iter().map(|line| line.at(place_before(&edits, line.then))).collect();
+                return first.map_or(Ok(()), |parent| self.push(parent.id, Trail { path, merged_by, lines }));
+            }
+            Some(VersionStep::Edited(pair)) => pair,
+        };
+        let (fates, mut onward, mut written) = (Fates::new(&pair), Vec::new(), Vec::new());
+        for line in lines {
+            match fate(&fates, &pair, &line) {
+                Fate::Kept(before) => onward.push(line.at(before)),
+                Fate::Reworded(before) => written.push(WrittenLine { before: Some(before), ..line }),
+                Fate::Born => written.push(line),
+            }
+        }
+        let mut own = written.clone();
+        for parent in commit.parents.iter().skip(1) {
+            own = self.enter_branch(&commit, parent, &path, own)?;
+        }
+        onward.extend(own.iter().filter_map(|line| Some(line.at(line.before?))));
+        if let Some(parent) = first.filter(|_| pair.change.old.is_some()) {
+            self.push(parent.id, Trail { path: pair.change.old_path().clone(), merged_by, lines: onward })?;
+        }
+        self.followed.writings.extend((!written.is_empty()).then(|| Writing {
+            commit,
+            merged_by,
+            file: pair.clone(),
+            lines: written,
+        }));
+        Ok(())
+    }
+
+    /// Follows into a merged branch the lines that it has, and gives back the others.
+    fn enter_branch(
+        &mut self,
+        merge: &Commit,
+        parent: &Parent,
+        path: &BString,
+        lines: Vec<WrittenLine>,
+    ) -> Result<Vec<WrittenLine>> {
+        let (mut theirs, mut rest) = (Vec::new(), Vec::new());
+        let path =
+            match (!lines.is_empty()).then(|| self.compare(merge, Some(parent), path, &lines)).transpose()?.flatten() {
+                Some(VersionStep::Aside(path, edits)) => {
+                    theirs.extend(lines.iter().map(|line| line.at(place_before(&edits, line.then))));
+                    path
+                }
+                Some(VersionStep::Edited(pair)) if pair.change.old.is_some() => {
+                    let fates = Fates::new(&pair);
+                    for line in lines {
+                        match fate(&fates, &pair, &line) {
+                            Fate::Kept(before) => theirs.push(line.at(before)),
+                            Fate::Reworded(before) if line.before.is_none() || line.sought == Sought::Place => {
+                                theirs.push(line.at(before))
+                            }
+                            _ => rest.push(line),
+                        }
+                    }
+                    pair.change.old_path().clone()
+                }
+                _ => return Ok(lines),
+            };
+        self.push(parent.id, Trail { path, merged_by: Some(merge.id), lines: theirs })?;
+        Ok(rest)
+    }
+
+    /// Compares a file with a parent's version, under its old name if it was renamed. `None` if either is no text.
+    fn compare(
+        &mut self,
+        commit: &Commit,
+        parent: Option<&Parent>,
+        path: &BString,
+        lines: &[WrittenLine],
+    ) -> Result<Option<VersionStep>> {
+        let (repo, old) = (self.search.repo, parent.map(|parent| parent.tree));
+        let Some(mut change) = repo.reader().changes(old, commit.tree, Some(&PathSet::from_iter([path])))?.pop() else {
+            return Ok(Some(VersionStep::Aside(path.clone(), Vec::new())));
+        };
+        if change.old.is_none() && old.is_some() {
+            let all = repo.reader().changes(old, commit.tree, None)?;
+            let paired = repo.find_renames(vec![all], |change| change.path == *path)?.remove(0);
+            self.followed.skipped.extend(paired.missing.into_iter().map(Skipped::missing));
+            change = paired.changes.into_iter().find(|change| change.path == *path).unwrap_or(change);
+        }
+        repo.prefetch([change.old, change.new].into_iter().flatten());
+        let texts = repo.reader().texts(&change)?;
+        let Some(texts) = self.readable(&change, texts) else { return Ok(None) };
+        let edits = diff(&texts[0], &texts[1], Whitespace::Counts).edits;
+        let is_edited = |line: &WrittenLine| {
+            let mut from_here =
+                edits[edits.partition_point(|edit| edit.new.end < line.then).saturating_sub(1)..].iter().take(3);
+            from_here.any(|edit| {
+                if line.sought == Sought::Place { is_near(edit, line.then) } else { edit.new.contains(&line.then) }
+            })
+        };
+        Ok(Some(match lines.iter().any(is_edited) {
+            true => {
+                VersionStep::Edited(FilePair::new(change, texts, self.search.reformatting.contains(&commit.id)).into())
+            }
+            false => VersionStep::Aside(change.old_path().clone(), edits),
+        }))
+    }
+
+    /// Notes a file that could not be read.
+    pub fn readable<T>(&mut self, change: &FileChange, content: Readable<T>) -> Option<T> {
+        content.unwrap_or_else(|reason| {
+            self.followed.skipped.push(Skipped { path: change.path.clone(), reason });
+            None
+        })
+    }
+}
+
+/// A place is never born. It counts as reworded where something around it was taken out.
+fn fate(fates: &Fates, pair: &FilePair, line: &WrittenLine) -> Fate {
+    if line.sought != Sought::Place {
+        return fates.of(line.then);
+    }
+    let before = match fates.of(line.then) {
+        Fate::Kept(before) | Fate::Reworded(before) => before,
+        Fate::Born => place_before(&pair.reading.edits, line.then),
+    };
+    if fates.takes_out_near(line.then) { Fate::Reworded(before) } else { Fate::Kept(before) }
+}
+
+impl WrittenLine {
+    /// The same line in an earlier version.
+    pub(super) fn at(self, then: u32) -> Self {
+        Self { then, before: None, ..self }
+    }
+}

@@ -1,0 +1,123 @@
+//! What a change takes away and what it adds, over all its files. Code that turns up again was not lost.
+
+use std::hash::BuildHasher;
+
+use bstr::ByteSlice;
+use foldhash::{HashMap, HashSet};
+
+use super::compared::Compared;
+use crate::git::FilePair;
+use crate::lang::{Definition, DefinitionKind, EditKind, SourceFile, names};
+use crate::types::{Edit, Lines, non_space};
+
+/// A name that this many edits take out is being replaced everywhere.
+const SWEEP_EDITS: usize = 3;
+
+/// The code of a change.
+pub(super) struct ChangedCode<'a> {
+    /// The source files, and then the test files.
+    pub files: Vec<&'a FilePair>,
+    /// How many of them are source.
+    pub sources: usize,
+    /// The [`gist`] of each line that is added to source.
+    added_lines: HashSet<u64>,
+    /// In how many edits of source each name is taken out.
+    taken_names: HashMap<&'a [u8], usize>,
+    /// The functions and types that no changed file defines any more.
+    pub dropped: HashSet<&'a str>,
+}
+
+/// A hash of a line's names in their order, which survives restyling; `None` if it has none.
+pub(super) fn gist(code: &[u8]) -> Option<u64> {
+    let hasher = foldhash::fast::FixedState::default();
+    names(code).fold(None, |hash, name| Some(hasher.hash_one((hash, name))))
+}
+
+/// The edits that change what a program does: not its comments, imports or inline tests.
+pub(super) fn logic_edits(pair: &FilePair) -> impl Iterator<Item = &Edit> + Clone {
+    let is_logic = |edit: &&Edit| {
+        non_space(pair.old.logic(&edit.old)).chain(non_space(pair.new.logic(&edit.new))).next().is_some()
+    };
+    pair.edits_of(EditKind::Order).filter(is_logic)
+}
+
+/// The lines among some that have a name in their logic, each with its gist.
+pub(super) fn named_lines<'a>(file: &'a SourceFile, lines: &Lines) -> impl Iterator<Item = (u32, u64)> + use<'a> {
+    (lines.start..).zip(file.logic(lines).lines()).filter_map(|(line, code)| Some((line, gist(code)?)))
+}
+
+/// The edit that removes an old line.
+pub(super) fn edit_removing(pair: &FilePair, line: u32) -> Option<&Edit> {
+    let index = pair.reading.edits.partition_point(|edit| edit.old.end <= line);
+    pair.reading
+        .edits
+        .get(index)
+        .filter(|edit| edit.old.contains(&line) && pair.reading.kinds[index] >= EditKind::Order)
+}
+
+impl<'a> ChangedCode<'a> {
+    pub fn new(compared: &'a Compared) -> Self {
+        let (mut added_lines, mut taken_names) = (HashSet::default(), HashMap::default());
+        let mut dropped = HashSet::default();
+        for pair in &compared.sources {
+            for edit in logic_edits(pair) {
+                added_lines.extend(named_lines(&pair.new, &edit.new).map(|(_, gist)| gist));
+                let kept: HashSet<_> = names(pair.new.logic(&edit.new)).collect();
+                let taken: HashSet<_> = names(pair.old.logic(&edit.old)).filter(|name| !kept.contains(name)).collect();
+                taken.into_iter().for_each(|name| *taken_names.entry(name).or_default() += 1);
+            }
+            if logic_edits(pair).any(|edit| !edit.old.is_empty()) {
+                let removed = pair
+                    .old
+                    .outline()
+                    .definitions
+                    .iter()
+                    .filter(|it| !it.is_test_code && edit_removing(pair, it.header).is_some());
+                dropped.extend(removed.map(|definition| definition.name.as_str()));
+            }
+        }
+        for pair in compared.sources.iter().take(if dropped.is_empty() { 0 } else { usize::MAX }) {
+            let added = pair.new.outline().definitions.iter();
+            added.for_each(|definition| _ = dropped.remove(definition.name.as_str()));
+        }
+        let files = compared.sources.iter().chain(&compared.tests).collect();
+        Self { files, sources: compared.sources.len(), added_lines, taken_names, dropped }
+    }
+
+    /// The source files, each with its index.
+    pub fn sources(&self) -> impl Iterator<Item = (usize, &'a FilePair)> + Clone {
+        self.files[..self.sources].iter().copied().enumerate()
+    }
+
+    /// Whether the change adds a line like this one to its source, anywhere.
+    pub fn adds(&self, gist: u64) -> bool {
+        self.added_lines.contains(&gist)
+    }
+
+    /// In how many edits the change takes a name out.
+    pub fn edits_taking(&self, name: &[u8]) -> usize {
+        self.taken_names.get(name).copied().unwrap_or(0)
+    }
+
+    /// Whether a name is being replaced or dropped throughout the change.
+    pub fn is_swept(&self, name: &[u8]) -> bool {
+        self.edits_taking(name) >= SWEEP_EDITS || name.to_str().is_ok_and(|name| self.dropped.contains(name))
+    }
+
+    /// Whether the code around an old line is still there: its function, where it was or elsewhere.
+    pub fn keeps_function_of(&self, pair: &FilePair, line: u32) -> bool {
+        let function = pair.old.outline().at(line).filter(|it| it.kind != DefinitionKind::Group);
+        match function {
+            Some(function) => edit_removing(pair, function.header).is_none() || self.has_successor(pair, function),
+            None => pair.change.new.is_some(),
+        }
+    }
+
+    /// Whether a function whose first line was removed is defined again, or most of its lines live on.
+    fn has_successor(&self, pair: &FilePair, function: &Definition) -> bool {
+        let count = |file: &SourceFile| file.outline().definitions.iter().filter(|it| it.name == function.name).count();
+        let lives_on = |&(line, gist): &(u32, u64)| edit_removing(pair, line).is_none() || self.adds(gist);
+        let (kept, lost): (Vec<_>, Vec<_>) = named_lines(&pair.old, &function.lines).partition(lives_on);
+        count(&pair.new) >= count(&pair.old) || kept.len() >= lost.len()
+    }
+}

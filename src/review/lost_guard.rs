@@ -1,0 +1,260 @@
+//! Noticing that a change loses a condition that a fix added, while the code that it guarded stays.
+
+use bstr::ByteSlice;
+use foldhash::{HashMap, HashSet};
+
+use super::Action;
+use super::candidate::Candidate;
+use super::changed_code::{ChangedCode, edit_removing, gist, logic_edits, named_lines};
+use crate::git::FilePair;
+use crate::history::{LineFix, Sought, WrittenLine};
+use crate::lang::{SourceFile, indentation, is_condition, is_word_byte, names, tokens};
+use crate::types::{Edit, Lines};
+
+/// How many lines a condition can take.
+const CONDITION_LINES: u32 = 8;
+/// A branch with more lines than this is a feature of its own, and no guard.
+const BODY_LINES: usize = 25;
+/// How many other lines may go with a guard. With more, a whole piece of code is being dropped.
+const COMPANIONS: usize = 2;
+/// An added condition with this share of a guard's names is the same one in another form.
+const SAME_CONDITION: f64 = 0.6;
+/// How far from a guard new code can take over from it, outside a function.
+const NEARBY: u32 = 10;
+/// Past this many added conditions, a change is too large to compare each with each guard.
+const MOST_CONDITIONS: usize = 5000;
+
+type Names<'a> = HashSet<&'a [u8]>;
+
+/// A condition that a change removes, or shortens, and does not put elsewhere.
+pub(super) struct LostGuard<'a> {
+    pub file: usize,
+    /// The lines of the condition.
+    pub condition: Lines,
+    /// Those and the branch's.
+    pub lines: Lines,
+    /// What the lost part of the condition speaks of.
+    subjects: Names<'a>,
+    /// Whether the rest of the condition stays.
+    is_clause: bool,
+}
+
+/// The guards that a change loses. Their history is not known yet.
+pub(super) fn lost<'a>(code: &ChangedCode<'a>) -> Vec<LostGuard<'a>> {
+    let added = std::cell::LazyCell::new(|| added_conditions(code));
+    let mut guards = Vec::new();
+    for (file, pair) in code.sources() {
+        for edit in logic_edits(pair) {
+            let removed = named_lines(&pair.old, &edit.old).filter(|&(_, gist)| !code.adds(gist));
+            let mut conditions: Vec<_> = removed.filter_map(|(line, _)| condition_at(&pair.old, line)).collect();
+            conditions.dedup();
+            let lost = conditions.into_iter().filter_map(|condition| LostGuard::new(file, pair, edit, condition));
+            guards.extend(lost.filter(|guard| {
+                code.keeps_function_of(pair, guard.condition.start)
+                    && !guard.is_replaced(pair)
+                    && !guard.is_among(&added)
+            }));
+        }
+    }
+    guards
+}
+
+/// The lost guards that fixes added.
+pub(super) fn find<'a>(code: &ChangedCode, guards: &[LostGuard], fixes: &'a [LineFix]) -> Vec<Candidate<'a>> {
+    let mut candidates = Vec::new();
+    for fix in fixes {
+        for guard in guards {
+            let lines = fix.lines.iter().filter(|line| line.query == guard.file && line.sought != Sought::Place);
+            let lines: Vec<_> = lines.collect();
+            if guard.was_added_by(fix, &lines) && !guard.goes_with_its_feature(code, fix, &lines) {
+                let (file, old_lines) = (guard.file, guard.lines.clone());
+                candidates.push(Candidate { action: Action::RemovesGuard, fix, file, old_lines, score: 1.0 });
+            }
+        }
+    }
+    candidates
+}
+
+impl<'a> LostGuard<'a> {
+    fn new(file: usize, pair: &'a FilePair, edit: &Edit, condition: Lines) -> Option<Self> {
+        let all = subjects(pair.old.logic(&condition));
+        let mut new_lines = edit.new.start.saturating_sub(edit.old.start.saturating_sub(condition.start))
+            ..edit.new.end.max(edit.new.start + u32::from(condition.end > edit.old.end));
+        let is_shorter = |rest: &Names| !rest.is_empty() && rest.is_subset(&all) && rest.len() < all.len();
+        let rest = new_lines
+            .find_map(|line| Some(subjects(pair.new.logic(&condition_at(&pair.new, line)?))).filter(is_shorter));
+        let is_joined =
+            tokens(pair.old.structure(&condition)).any(|token| matches!(token, b"&" | b"|" | b"and" | b"or"));
+        let is_partly_kept = condition.clone().any(|line| edit_removing(pair, line).is_none());
+        let guard = match rest.filter(|_| is_joined) {
+            Some(rest) => Self { file, lines: condition.clone(), condition, subjects: &all - &rest, is_clause: true },
+            None if is_partly_kept => return None,
+            None => Self {
+                file,
+                lines: condition.start..end_of_branch(&pair.old, &condition),
+                condition,
+                subjects: all,
+                is_clause: false,
+            },
+        };
+        let removed = named_lines(&pair.old, &guard.lines).filter(|&(line, _)| edit_removing(pair, line).is_some());
+        (!guard.subjects.is_empty() && removed.count() <= BODY_LINES).then_some(guard)
+    }
+
+    /// Whether the guard's function gains code that may do its work: about its subjects, or what its branch did.
+    fn is_replaced(&self, pair: &FilePair) -> bool {
+        let function =
+            pair.old.outline().at(self.condition.start).filter(|it| it.kind != crate::lang::DefinitionKind::Group);
+        let area =
+            function.map_or(self.lines.start.saturating_sub(NEARBY)..self.lines.end + NEARBY, |it| it.lines.clone());
+        let edits = || logic_edits(pair).filter(|edit| edit.old.start <= area.end && area.start <= edit.old.end);
+        // What is only carried over from other lines is not new.
+        let mut fresh: HashMap<&[u8], i32> = HashMap::default();
+        for edit in edits() {
+            tokens(pair.new.logic(&edit.new)).for_each(|token| *fresh.entry(token).or_default() += 1);
+            let others = edit.old.clone().filter(|line| !self.condition.contains(line));
+            others
+                .flat_map(|line| tokens(pair.old.logic(&(line..line + 1))))
+                .for_each(|token| *fresh.entry(token).or_default() -= 1);
+        }
+        let is_fresh = |token: &[u8]| fresh.get(token).is_some_and(|&count| count > 0);
+        let branches = !self.is_clause && fresh.keys().any(|token| is_fresh(token) && is_choice(token));
+        let spoken_of = subjects(pair.old.logic(&self.lines));
+        let is_related = || edits().any(|edit| names(pair.new.logic(&edit.new)).any(|name| spoken_of.contains(name)));
+        self.subjects.iter().any(|name| is_fresh(name)) || branches && is_related()
+    }
+
+    fn is_among(&self, conditions: &[Names]) -> bool {
+        let is_same = |other: &Names| {
+            self.subjects.intersection(other).count() as f64 >= SAME_CONDITION * self.subjects.len() as f64
+        };
+        conditions.iter().any(is_same)
+    }
+
+    /// Whether a fix brought what is lost into the condition, whatever was done to it since.
+    fn was_added_by(&self, fix: &LineFix, lines: &[&WrittenLine]) -> bool {
+        let FilePair { old, new, .. } = &*fix.file;
+        let adds_it = |line: &&WrittenLine| {
+            let Some(condition) = condition_at(new, line.then) else { return false };
+            let before = line.before.and_then(|before| condition_at(old, before));
+            let added = &subjects(new.logic(&condition))
+                - &before.as_ref().map_or(Names::default(), |it| subjects(old.logic(it)));
+            // Its names may all have changed since, as long as it is the same branch.
+            !added.is_disjoint(&self.subjects)
+                || before.is_none()
+                    && !self.is_clause
+                    && lines.iter().any(|it| self.lines.contains(&it.now) && !self.condition.contains(&it.now))
+        };
+        lines.iter().filter(|line| self.condition.contains(&line.now)).any(adds_it)
+    }
+
+    /// Whether the code that the guard protected goes too, or the thing that it asked about.
+    fn goes_with_its_feature(&self, code: &ChangedCode, fix: &LineFix, lines: &[&WrittenLine]) -> bool {
+        let pair = code.files[self.file];
+        let is_gone = |name: &&[u8]| {
+            code.edits_taking(name) > 1
+                && !has_name(&pair.new, name)
+                && has_name(&fix.file.old, name)
+                && !self.has_moved(code, name)
+        };
+        let Some(edit) = self.condition.clone().find_map(|line| edit_removing(pair, line)) else { return true };
+        let is_companion = |&(line, gist): &(u32, u64)| {
+            !self.lines.contains(&line) && !code.adds(gist) && lines.iter().all(|it| it.now != line)
+        };
+        let companions = named_lines(&pair.old, &edit.old).filter(is_companion).count();
+        companions > COMPANIONS + named_lines(&pair.new, &edit.new).count() || self.subjects.iter().any(is_gone)
+    }
+
+    /// Whether the code that uses a name went to another file.
+    fn has_moved(&self, code: &ChangedCode, name: &[u8]) -> bool {
+        code.sources()
+            .any(|(_, pair)| logic_edits(pair).any(|edit| names(pair.new.logic(&edit.new)).any(|it| it == name)))
+    }
+}
+
+fn has_name(file: &SourceFile, name: &[u8]) -> bool {
+    names(file.logic(&file.all())).any(|it| it == name)
+}
+
+/// The names in some code, without the values that any condition may compare with.
+fn subjects(code: &[u8]) -> Names<'_> {
+    let is_value = |name: &&[u8]| {
+        matches!(
+            *name,
+            b"null"
+                | b"nil"
+                | b"None"
+                | b"NULL"
+                | b"undefined"
+                | b"true"
+                | b"false"
+                | b"True"
+                | b"False"
+                | b"0"
+                | b"1"
+                | b"catch"
+                | b"rescue"
+                | b"except"
+        )
+    };
+    names(code).filter(|name| !is_value(name)).collect()
+}
+
+/// Whether a token can make code depend on a condition.
+#[rustfmt::skip]
+fn is_choice(token: &[u8]) -> bool {
+    matches!(
+        token,
+        b"if" | b"unless" | b"elif" | b"elsif" | b"match" | b"switch" | b"case" | b"when" | b"while" | b"try" | b"catch"
+        | b"except" | b"rescue" | b"assert" | b"and" | b"or" | b"?" | b"&" | b"|" | b"filter" | b"min" | b"max"
+    )
+}
+
+/// The condition that a line is part of, with all its lines.
+fn condition_at(file: &SourceFile, line: u32) -> Option<Lines> {
+    let structure = |line: u32| file.structure(&(line..line + 1)).trim_ascii();
+    let start = (line.saturating_sub(CONDITION_LINES)..=line).rev().find(|&start| is_condition(structure(start)))?;
+    let mut depth = 0;
+    let ends_at = |&end: &u32| {
+        let code = structure(end);
+        depth += code.iter().map(|&byte| i32::from(byte == b'(') - i32::from(byte == b')')).sum::<i32>();
+        let is_joined =
+            [&b"&&"[..], b"||", b"\\"].iter().any(|it| code.ends_with(it) || structure(end + 1).starts_with(it));
+        depth <= 0 && !is_joined
+    };
+    let last = (start..start + CONDITION_LINES).find(ends_at).unwrap_or(start);
+    (line <= last).then_some(start..last + 1)
+}
+
+/// Where the lines end that are indented under a condition.
+fn end_of_branch(file: &SourceFile, condition: &Lines) -> u32 {
+    let depth = indentation(file.structure(&(condition.start..condition.start + 1)));
+    let mut end = condition.end;
+    for (number, line) in (condition.end..).zip(file.structure(&(condition.end..file.all().end)).lines()) {
+        let closes = line.trim_ascii() == b"end" || !line.iter().any(|&byte| is_word_byte(byte));
+        match line.trim_ascii() {
+            b"" => continue,
+            code if indentation(line) > depth || code == b"{" => end = number + 1,
+            _ => return if closes && indentation(line) == depth { number + 1 } else { end },
+        }
+    }
+    end
+}
+
+/// The names of each condition that a change adds, and of each other added line that makes a choice.
+fn added_conditions<'a>(code: &ChangedCode<'a>) -> Vec<Names<'a>> {
+    let removed =
+        code.sources().flat_map(|(_, pair)| logic_edits(pair).flat_map(|edit| named_lines(&pair.old, &edit.old)));
+    let removed: HashSet<_> = removed.map(|(_, gist)| gist).collect();
+    let mut conditions = Vec::new();
+    for (_, pair) in code.sources() {
+        for line in logic_edits(pair).flat_map(|edit| edit.new.clone()) {
+            let is_fresh = gist(pair.new.logic(&(line..line + 1))).is_some_and(|gist| !removed.contains(&gist));
+            if is_fresh && tokens(pair.new.structure(&(line..line + 1))).any(is_choice) {
+                conditions.push(subjects(pair.new.logic(&condition_at(&pair.new, line).unwrap_or(line..line + 1))));
+            }
+        }
+    }
+    conditions.truncate(MOST_CONDITIONS);
+    conditions
+}
