@@ -10,10 +10,15 @@ use bstr::{BString, ByteSlice};
 use super::{Error, Repository, Result, process};
 use crate::types::ObjectId;
 
-/// How many generations the first fetch gets: a default window, and the change on top of it.
-const FIRST_DEPTH: usize = 2100;
-/// How many generations each deepening adds. The one after these gets all.
-const DEEPENINGS: [usize; 2] = [FIRST_DEPTH, 10_000];
+/// How many generations the first fetch gets. Git counts depth in those, and they hold from one commit each to a
+/// hundred where merges are many, so this shows how many more to ask for.
+const FIRST_DEPTH: usize = 100;
+/// How many commits the next fetch aims at: a default window, and the change on top of it.
+const WINDOW_COMMITS: usize = 2100;
+/// By how much each later fetch multiplies the commits. Less would take more round trips, and more would waste bytes.
+const GROWTH: usize = 3;
+/// Far more generations than any history has, and few enough for git's arithmetic.
+const MAX_DEPTH: usize = 1 << 24;
 
 /// What may be fetched when a clone is incomplete.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,16 +58,22 @@ impl Repository {
 
     fn deepen(&self, boundary: ObjectId) -> Result<()> {
         // Another thread may be getting the same commits.
-        let mut progress = self.deepened.lock().unwrap_or_else(PoisonError::into_inner);
-        let times = progress.clone().map_err(Error::Fetch)?;
+        let mut state = self.fetched_depth.lock().unwrap_or_else(PoisonError::into_inner);
+        let depth = state.clone().map_err(Error::Fetch)?;
         let wanted: Vec<_> = self.missing_parents(boundary)?.iter().map(by_id).collect();
-        if wanted.is_empty() || times > DEEPENINGS.len() {
+        if wanted.is_empty() {
             return Ok(());
         }
-        let extent = DEEPENINGS.get(times).map_or("--unshallow".to_owned(), |depth| format!("--deepen={depth}"));
-        let fetched = self.fetch_commits(Some(&extent), wanted);
-        *progress = if let Err(Error::Fetch(reason)) = &fetched { Err(reason.clone()) } else { Ok(times + 1) };
+        let more = if depth == 0 { FIRST_DEPTH } else { next_step(depth, self.count_fetched_commits()?) };
+        let fetched = self.fetch_commits(Some(&format!("--deepen={more}")), wanted);
+        *state = if let Err(Error::Fetch(reason)) = &fetched { Err(reason.clone()) } else { Ok(depth + more) };
         fetched
+    }
+
+    fn count_fetched_commits(&self) -> Result<usize> {
+        let count =
+            process::run(self.scratch_git()?.args(["rev-list", "--count", "--all"]), b"").map_err(Error::Git)?;
+        count.trim().to_str_lossy().parse().map_err(Error::reading("git's count of commits"))
     }
 
     /// Fetches in one go some commits and branches that are about to be asked for, if that is allowed.
@@ -89,7 +100,15 @@ impl Repository {
             let is_here = self.reader().contains(commit);
             wanted.extend(if is_here { self.missing_parents(commit)? } else { vec![commit] }.iter().map(by_id));
         }
-        self.fetch_commits(self.is_shallow().then_some(&format!("--depth={FIRST_DEPTH}")), wanted)
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        // In a complete clone, a depth would only cut the new commits off.
+        self.fetch_commits(self.is_shallow().then_some(&format!("--depth={FIRST_DEPTH}")), wanted)?;
+        if let Ok(depth) = &mut *self.fetched_depth.lock().unwrap_or_else(PoisonError::into_inner) {
+            *depth = FIRST_DEPTH.max(*depth);
+        }
+        Ok(())
     }
 
     /// Whether reading a file can take a round trip to the server. If so, few large batches are the quickest.
@@ -168,7 +187,7 @@ impl Repository {
         let Some(remote) = self.remote() else { return Ok(()) };
         // A server without filters sends the files all the same.
         let is_blobless = self.fetching.files && self.reads_few_files.get().is_some();
-        if is_blobless && !wanted.is_empty() {
+        if is_blobless {
             self.blobless_source.get_or_init(|| remote.clone());
         }
         let options: Vec<_> = extent.into_iter().chain(is_blobless.then_some("--filter=blob:none")).collect();
@@ -201,6 +220,12 @@ impl Repository {
         git.env("GIT_TERMINAL_PROMPT", "0").args(["-c", "core.fsync=none", "-c", "fetch.writeCommitGraph=false"]);
         Ok(git)
     }
+}
+
+/// How many generations to add to a history of some depth and some commits.
+fn next_step(depth: usize, commits: usize) -> usize {
+    let goal = if commits < WINDOW_COMMITS / 2 { WINDOW_COMMITS } else { GROWTH * commits };
+    (depth.saturating_mul(goal - commits) / commits.max(1)).clamp(1, MAX_DEPTH)
 }
 
 /// A refspec for a commit. Its reference lets the next fetch tell the server what is here.

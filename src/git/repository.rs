@@ -24,8 +24,8 @@ pub struct Repository {
     pub(super) fetching: Fetching,
     pub(super) reads_few_files: OnceLock<()>,
     pub(super) promisor: OnceLock<Option<BString>>,
-    /// How often older commits have been fetched, or why that failed.
-    pub(super) deepened: Mutex<std::result::Result<usize, String>>,
+    /// How many generations have been fetched, or why that failed.
+    pub(super) fetched_depth: Mutex<std::result::Result<usize, String>>,
     /// The remote that commits were fetched from without their files.
     pub(super) blobless_source: OnceLock<BString>,
     pub(super) wanted_later: Mutex<Vec<ObjectId>>,
@@ -59,7 +59,7 @@ impl Repository {
             fetching,
             reads_few_files: OnceLock::new(),
             promisor: OnceLock::new(),
-            deepened: Mutex::new(Ok(0)),
+            fetched_depth: Mutex::new(Ok(0)),
             blobless_source: OnceLock::new(),
             wanted_later: Mutex::default(),
             prefetch_turn: Mutex::default(),
