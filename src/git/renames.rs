@@ -23,6 +23,8 @@ const MAX_IDENTICAL_SOURCES: usize = 100;
 const PIECE_BYTES: usize = 64;
 /// A name with three folders tells nearly all the files of a moved tree apart.
 const MAX_PATH_ENDING: usize = 4;
+/// This many files cost less to fetch in vain than a further round trip.
+const FEW_RIVALS: usize = 50;
 
 /// The changes between two trees.
 #[derive(Debug, Default)]
@@ -54,7 +56,7 @@ impl Repository {
         self.prefetch(open.iter().flat_map(|pairing| pairing.first_needed(&matter)));
         open.par_iter_mut().try_for_each(|pairing| pairing.pair_by_path_ending(self, 1, SIMILAR_NAMESAKE, &matter))?;
         open.retain(|pairing| pairing.is_open(&matter));
-        self.prefetch(open.iter().flat_map(|pairing| pairing.unpaired_blobs()));
+        self.prefetch(open.iter().flat_map(|pairing| pairing.candidates(&matter)));
         open.par_iter_mut().try_for_each(|pairing| pairing.pair_similar_files(self, &matter))?;
         Ok(pairings.into_iter().map(Pairing::finish).collect())
     }
@@ -96,15 +98,17 @@ impl Pairing {
         !self.deleted.is_empty() && self.added.iter().any(|&target| matter(&self.changes[target]))
     }
 
-    fn unpaired_blobs(&self) -> impl Iterator<Item = ObjectId> {
-        self.deleted.iter().chain(&self.added).map(|&file| self.blob(file))
+    /// The blobs of the chosen files and of their possible sources, and of their rivals unless those are many.
+    fn candidates(&self, chosen: Choice) -> Vec<ObjectId> {
+        let targets = self.added.iter().filter(|&&file| self.added.len() <= FEW_RIVALS || chosen(&self.changes[file]));
+        self.deleted.iter().chain(targets).map(|&file| self.blob(file)).collect()
     }
 
     /// The blobs that can settle the files that matter: their namesakes' if all have one, and else all.
     fn first_needed(&self, matter: Choice) -> Vec<ObjectId> {
         let pairs = self.with_same_ending(1, matter);
         if pairs.len() < self.added.iter().filter(|&&target| matter(&self.changes[target])).count() {
-            return self.unpaired_blobs().collect();
+            return self.candidates(matter);
         }
         pairs.into_iter().flat_map(|(source, target)| [self.blob(source), self.blob(target)]).collect()
     }
@@ -118,6 +122,7 @@ impl Pairing {
         {
             return Ok(());
         }
+        repo.prefetch(self.candidates(&|_| true));
         self.pair_by_path_ending(repo, 1, SIMILAR_NAMESAKE, &|change| !matter(change))?;
         // Past its limit git gives up. A moved folder keeps the ends of its paths, so we go by those.
         for components in 1..=MAX_PATH_ENDING {
