@@ -9,6 +9,7 @@ use linespots::evaluate::{HORIZON, MODELS, Measures, Metric, Random, Ranking, Sc
 use linespots::git::Scope;
 use linespots::history::Options;
 use linespots::lang::Role;
+use linespots::scan::{Scan, Unit};
 use linespots::score::tuned::{Signal, Signals, TERMS};
 use linespots::types::Model;
 
@@ -26,6 +27,8 @@ const OTHER_FILES: f64 = 0.1;
 const LINES_PER_FAULT: f64 = 100.0;
 /// How often each fault's weight is dealt out anew among its lines.
 const ROUNDS: usize = 8;
+/// How many files a maintainer looks at.
+const TOP_FILES: usize = 10;
 
 /// What is kept of a sample.
 struct Sample {
@@ -37,6 +40,8 @@ struct Sample {
     source: Vec<Vec<Signals>>,
     source_faults: Vec<Vec<ScannedLine>>,
     baselines: [Measures; 2],
+    /// The faults in the top files of Bugspots, and of the tuned model with the weights that it has now.
+    in_top_files: [usize; 2],
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -58,6 +63,8 @@ pub fn run(args: &Args) -> Result<()> {
         println!("| {} | {} | {faults} | {pairs} |", project[0].project, project.len());
     }
     print_means(&trials, &mut random);
+    let [bugspots, tuned] = [0, 1].map(|model| samples.iter().map(|it| it.in_top_files[model]).sum::<usize>());
+    println!("\nFaults in the top {TOP_FILES} files: {tuned} with the present weights, and {bugspots} under Bugspots");
 
     println!("\npub const TERMS: [Term; Signal::ALL.len()] = [");
     for (signal, fitted) in Signal::ALL.into_iter().zip(model.weights) {
@@ -119,8 +126,23 @@ fn read(sample: &corpus::Sample, random: &mut Random) -> Result<Option<Sample>> 
         let ranking = Ranking::new((0..roles.len()).filter(|&it| is_source(it)).flat_map(scores).copied(), source_len);
         Measures::new(&ranking, &source_faults, |(file, line)| scores(file).get(line as usize).map_or(0.0, |it| *it))
     });
+    let faults_in_top_files = |ranking: &Scan| -> Result<usize> {
+        let ranked = ranking.ranked(repo, Unit::File, usize::MAX)?;
+        let files = ranked.iter().filter_map(|spot| scan.index_of(&spot.file.file.path));
+        let top: Vec<_> = files.filter(|&file| is_source(file)).take(TOP_FILES).collect();
+        Ok(source_faults.iter().filter(|fault| fault.iter().any(|(file, _)| top.contains(file))).count())
+    };
+    let in_top_files = [faults_in_top_files(&bugspots)?, faults_in_top_files(&scan)?];
     (0..roles.len()).filter(|&file| !is_source(file)).for_each(|file| signals[file] = Vec::new());
-    Ok(Some(Sample { project: sample.project.to_owned(), lines, faults, source: signals, source_faults, baselines }))
+    Ok(Some(Sample {
+        project: sample.project.to_owned(),
+        lines,
+        faults,
+        source: signals,
+        source_faults,
+        baselines,
+        in_top_files,
+    }))
 }
 
 /// The signals to fit, and what the kept one adds.
