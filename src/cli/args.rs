@@ -34,9 +34,9 @@ pub struct Cli {
 pub enum Command {
     /// Score the lines that a change touches, and report hotspots and undone fixes
     Review(super::review::Args),
-    /// Rank the lines of a whole tree
+    /// Rank the lines, functions or files that keep needing fixes
     Scan(super::scan::Args),
-    /// Show a file's source with its scores, and each fix's share
+    /// Show the fixes that changed some lines or a function
     Explain(super::explain::Args),
     /// List the commits that are read: fix or not, and why
     Fixes(super::fixes::Args),

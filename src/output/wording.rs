@@ -3,6 +3,10 @@
 use super::escape;
 use crate::types::{Coverage, SkipReason};
 
+/// The sentence for a search that a shallow clone ended.
+pub const HISTORY_CUT: &str =
+    "Old fixes were searched only as far as this shallow clone goes. `git fetch --unshallow` gets the rest.";
+
 /// The sentence for a history without fixes.
 pub fn no_fixes(coverage: &Coverage) -> String {
     let commits = count(coverage.commits, "commit", "commits");

@@ -22,6 +22,21 @@ pub enum Error {
         /// Its length.
         lines: u32,
     },
+    /// A function that the user named is not in its file.
+    #[error("found no function `{name}` in {path}; {}", instead(similar))]
+    NoSuchFunction {
+        /// The file.
+        path: BString,
+        /// The name.
+        name: String,
+        /// The file's names that are most like it.
+        similar: Vec<String>,
+    },
+}
+
+fn instead(similar: &[String]) -> String {
+    let names = similar.iter().map(|name| format!("`{name}`, ")).collect::<String>();
+    format!("try {names}{}its lines, as in PATH:40-55", if similar.is_empty() { "" } else { "or " })
 }
 
 /// The result of a scan.

@@ -12,7 +12,7 @@ mod untested;
 
 use bstr::BString;
 pub use error::{Error, Result};
-pub use explain::{ExplainedLine, Explanation, explain};
+pub use explain::{ExplainedFix, ExplainedScores, Explanation, Extent, LineScore, Part, Target, explain};
 use foldhash::HashSet;
 pub use heat_map::{Bands, HeatMap, MappedFile, MappedSource, heat_map};
 pub use shares::FixShare;

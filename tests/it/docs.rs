@@ -23,7 +23,9 @@ fn blocks(language: &str) -> Vec<String> {
 /// A repository with every file that an example names.
 fn workshop() -> Repo {
     let repo = Repo::with_hotspot();
-    repo.write("src/api/users.js", source("user", 9)).write("src/app.js", source("app", 50)).commit("feat: users");
+    repo.write("src/api/users.js", format!("function find() {{\n  {}}}\n", source("user", 1)))
+        .write("src/app.js", source("app", 50))
+        .commit("feat: users");
     let fix = repo.set_line("src/app.js", 40, "guard();").commit("fix: a crash");
     let report =
         format!(r#"{{"title": "Crash in decode", "body": "", "opened": "2024-01-08T13:00:00Z", "fix": "{fix}"}}"#);

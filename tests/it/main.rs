@@ -6,6 +6,7 @@ mod architecture;
 mod bases;
 mod docs;
 mod evaluate;
+mod explain;
 mod files;
 mod fixes;
 mod forge;

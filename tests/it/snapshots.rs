@@ -73,7 +73,10 @@ fn heat_map() {
 
 #[test]
 fn explain() {
-    assert_formats(&shop(), "explain", &["explain", &format!("{HOT_FILE}:19-20"), "--rev", "main"], &["text", "json"]);
+    let (repo, function) = (shop(), format!("{CART}:mean"));
+    assert_formats(&repo, "explain", &["explain", &format!("{HOT_FILE}:19-20"), "--rev", "main"], &["text", "json"]);
+    let args = ["explain", &function, "--rev", "main", "--patch", "--scores"];
+    assert_formats(&repo, "explain-function", &args, &["text"]);
 }
 
 #[test]

@@ -245,9 +245,7 @@ pub fn notes(review: &Review, shown: usize, quote: Quoting) -> Vec<String> {
     notes.into_iter().flatten().chain(idle).collect()
 }
 
-/// The sentence for a search that a shallow clone ended.
-pub const HISTORY_CUT: &str =
-    "Old fixes were searched only as far as this shallow clone goes. `git fetch --unshallow` gets the rest.";
+pub use crate::output::wording::HISTORY_CUT;
 
 /// The sentence that counts the findings left out.
 pub fn omitted(findings: usize) -> String {

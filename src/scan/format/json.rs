@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::output::json::{FixJson, RangeJson, document, text};
-use crate::scan::{Explanation, FixShare, Scan, Spot, Unit};
+use crate::output::Links;
+use crate::output::json::{EvidenceJson, FixJson, RangeJson, document, text};
+use crate::scan::{Explanation, Extent, FixShare, Scan, Spot, Unit};
 use crate::types::ObjectId;
 
 #[derive(Serialize)]
@@ -44,12 +45,53 @@ pub fn scan(scan: &Scan, unit: Unit, spots: &[Spot], out: &mut dyn Write) -> io:
     document(&scan.coverage, std::collections::BTreeMap::from([(unit.plural(), entries.collect::<Vec<_>>())]), out)
 }
 
-/// Writes an explanation.
-pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result<()> {
+/// A fix of an explanation, or of one of its lines.
+#[derive(Serialize)]
+struct ExplainedFixJson<'a> {
+    #[serde(flatten)]
+    citation: CitationJson<'a>,
+    share: f64,
+    contribution: f64,
+    /// Whether it changed the lines, and was not only made near them.
+    changed: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum CitationJson<'a> {
+    Brief(FixJson<'a>),
+    Full(EvidenceJson<'a>),
+}
+
+/// The fixes that changed some lines, each with its citation and the part of them that it changed, and then the
+/// others that add to their scores. Where the scores have a share for a fix, that one is given.
+fn explained<'a>(
+    changing: impl Iterator<Item = (ObjectId, CitationJson<'a>, f64)>,
+    shares: &'a [FixShare],
+) -> Vec<ExplainedFixJson<'a>> {
+    let mut nearby: Vec<_> = shares.iter().collect();
+    let changing = changing.map(|(id, citation, part)| {
+        let scored = nearby.extract_if(.., |it| it.fix.id == id).next();
+        let (share, contribution) = scored.map_or((part, 0.0), |it| (it.share, it.contribution));
+        ExplainedFixJson { citation, share, contribution, changed: true }
+    });
+    let mut fixes: Vec<_> = changing.collect();
+    fixes.extend(nearby.into_iter().map(|&FixShare { ref fix, share, contribution, .. }| ExplainedFixJson {
+        citation: CitationJson::Brief(FixJson::new(fix, None)),
+        share,
+        contribution,
+        changed: false,
+    }));
+    fixes
+}
+
+/// Writes an explanation. Without scores, it has no lines.
+pub fn explanation(explanation: &Explanation, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct ExplanationJson<'a> {
         path: String,
-        fixes: Vec<ShareJson<'a>>,
+        shallow: bool,
+        fixes: Vec<ExplainedFixJson<'a>>,
         lines: Vec<LineJson<'a>>,
     }
     #[derive(Serialize)]
@@ -59,7 +101,7 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
         written_in: Option<ObjectId>,
         score: f64,
         linespots: f64,
-        fixes: Vec<ShareJson<'a>>,
+        fixes: Vec<ExplainedFixJson<'a>>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         factors: Vec<FactorJson>,
     }
@@ -68,16 +110,25 @@ pub fn explanation(explanation: &Explanation, out: &mut dyn Write) -> io::Result
         signal: &'static str,
         factor: f64,
     }
-    let lines = explanation.lines.iter().map(|line| LineJson {
-        line: line.number + 1,
-        text: text(&line.text),
+    let Explanation { coverage, path, lines, fixes, extent, scores, .. } = explanation;
+    let (scored, shares) = scores.as_ref().map_or((&[][..], &[][..]), |it| (&it.lines, &it.shares));
+    let of_all = fixes.iter().map(|it| {
+        let citation = CitationJson::Full(EvidenceJson::new(&it.evidence, links));
+        (it.evidence.fix.id, citation, it.lines.len() as f64 / lines.len() as f64)
+    });
+    let of_line = |line: u32| {
+        let own = fixes.iter().filter(move |it| it.lines.contains(&line)).map(|it| &it.evidence.fix);
+        own.map(|fix| (fix.id, CitationJson::Brief(FixJson::new(fix, None)), 1.0))
+    };
+    let lines = lines.iter().zip(scored).map(|((number, code), line)| LineJson {
+        line: number + 1,
+        text: text(code),
         written_in: line.written_in,
         score: line.score,
         linespots: line.linespots,
-        fixes: shares(&line.evidence),
+        fixes: explained(of_line(*number), &line.shares),
         factors: line.factors.iter().map(|&(signal, factor)| FactorJson { signal: signal.key(), factor }).collect(),
     });
-    let body =
-        ExplanationJson { path: text(&explanation.path), fixes: shares(&explanation.evidence), lines: lines.collect() };
-    document(&explanation.coverage, body, out)
+    let (path, shallow) = (text(path), *extent == Extent::Clone);
+    document(coverage, ExplanationJson { path, shallow, fixes: explained(of_all, shares), lines: lines.collect() }, out)
 }

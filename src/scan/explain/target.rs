@@ -1,0 +1,86 @@
+//! What `explain` is asked about: a file, some of its lines or one of its functions.
+
+use bstr::BString;
+
+use crate::git::{PathSet, Repository};
+use crate::lang::{Definition, Outline, SourceFile};
+use crate::scan::{Error, Result};
+use crate::types::{File, Lines, ObjectId};
+
+/// How many names are offered in place of one that a file lacks.
+const SUGGESTIONS: usize = 3;
+
+/// A file, and a part of it.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// The file.
+    pub file: File,
+    /// The part.
+    pub part: Part,
+}
+
+/// A part of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// All of it.
+    Whole,
+    /// Some lines. They may run past its end.
+    Lines(Lines),
+    /// The functions, types or test cases of this name, which may have those of the types around it in front.
+    Named(String),
+}
+
+impl Target {
+    /// The first of some readings of what the user typed whose file a revision has. The last is the likeliest.
+    pub fn find(repo: &Repository, rev: ObjectId, readings: &[(BString, Part)]) -> Result<Self> {
+        let files =
+            repo.files(repo.tree_of(rev)?, Some(&readings.iter().map(|(path, _)| path).collect::<PathSet>()))?;
+        let target = |(path, part): &(BString, Part)| {
+            Some(Self { file: files.iter().find(|file| file.path == *path)?.clone(), part: part.clone() })
+        };
+        let likeliest = || readings.last().map(|(path, _)| path.clone()).unwrap_or_default();
+        readings.iter().find_map(target).ok_or_else(|| Error::NoSuchPath(likeliest()))
+    }
+}
+
+impl Part {
+    /// Its lines, from top to bottom.
+    pub(super) fn ranges(&self, path: &BString, source: &SourceFile) -> Result<Vec<Lines>> {
+        let len = source.all().end;
+        let lines = match self {
+            Self::Whole => source.all(),
+            Self::Lines(lines) if lines.start < len => lines.start..lines.end.min(len),
+            Self::Lines(_) => return Err(Error::NoSuchLine { path: path.clone(), lines: len }),
+            Self::Named(name) => return named(path, source.outline(), name),
+        };
+        Ok(vec![lines])
+    }
+}
+
+fn named(path: &BString, outline: &Outline, name: &str) -> Result<Vec<Lines>> {
+    let wanted: Vec<_> = pieces(name).collect();
+    let is_named = |definition: &&Definition| {
+        let outwards = std::iter::successors(Some(*definition), |it| outline.definitions.get(it.parent?));
+        !wanted.is_empty() && outwards.flat_map(|it| pieces(&it.name)).take(wanted.len()).eq(wanted.iter().copied())
+    };
+    let mut ranges: Vec<_> = outline.definitions.iter().filter(is_named).map(|it| it.lines.clone()).collect();
+    // A constructor can have the name of the type that it is in.
+    ranges.dedup_by(|inner, outer| inner.start < outer.end);
+    if ranges.is_empty() {
+        return Err(Error::NoSuchFunction { path: path.clone(), name: name.into(), similar: similar(outline, name) });
+    }
+    Ok(ranges)
+}
+
+/// The pieces of a name such as `Router.decode`, `Router::decode()` or `Router#decode`, the last first.
+fn pieces(name: &str) -> impl Iterator<Item = &str> {
+    name.trim_end_matches("()").rsplit(['.', ':', '#']).filter(|piece| !piece.is_empty() && *piece != "prototype")
+}
+
+fn similar(outline: &Outline, name: &str) -> Vec<String> {
+    let mut names: Vec<_> =
+        outline.definitions.iter().map(|it| (strsim::jaro_winkler(&it.name, name), &it.name)).collect();
+    names.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    names.dedup();
+    names.into_iter().take(SUGGESTIONS).map(|(_, name)| name.clone()).collect()
+}
