@@ -1,5 +1,6 @@
 //! What text means: a file's role, its comments and strings, its functions and test cases, and the kind of an edit.
 
+mod branches;
 mod edits;
 mod generated;
 mod headers;
@@ -12,6 +13,7 @@ mod source;
 mod syntax;
 mod words;
 
+pub use branches::{condition_at, end_of_branch, joints};
 pub use edits::{CodeDiff, EditKind, FileDiff};
 pub use generated::has_generator_header;
 pub use lexer::STRING_SPACE;

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::compared::Compared;
 use crate::git::FilePair;
-use crate::lang::{Definition, DefinitionKind, EditKind, SourceFile, names};
+use crate::lang::{Definition, DefinitionKind, EditKind, SourceFile, condition_at, names};
 use crate::types::{Edit, Lines, non_space};
 
 /// A name that this many edits take out is being replaced everywhere.
@@ -44,6 +44,25 @@ pub(super) fn logic_edits(pair: &FilePair) -> impl Iterator<Item = &Edit> + Clon
 /// The lines among some that have a name in their logic, each with its gist.
 pub(super) fn named_lines<'a>(file: &'a SourceFile, lines: &Lines) -> impl Iterator<Item = (u32, u64)> + use<'a> {
     (lines.start..).zip(file.logic(lines).lines()).filter_map(|(line, code)| Some((line, gist(code)?)))
+}
+
+/// Whether a line does something or holds a value, and is not just part of a declaration.
+pub(super) fn is_statement(file: &SourceFile, line: u32) -> bool {
+    match file.outline().at(line) {
+        Some(it) if it.kind == DefinitionKind::Function => {
+            let is_open = |end: u32| {
+                let head = file.structure(&(it.header..end));
+                head.find_iter("(").count() > head.find_iter(")").count() && !head.contains(&b'{')
+            };
+            it.lines.len() == 1 || it.header < line && !(it.header + 1..=line).all(is_open)
+        }
+        Some(it) if it.header == line => false,
+        _ => {
+            !file.syntax().is_program()
+                || file.logic(&(line..line + 1)).find_byteset("=(\"").is_some()
+                || condition_at(file, line).is_some()
+        }
+    }
 }
 
 /// The edit that removes an old line.

@@ -1,111 +1,161 @@
 //! Noticing that a change rewrites what a recent fix wrote.
 
+use std::cell::LazyCell;
+
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
 use super::Action;
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, edit_removing, gist, logic_edits};
+use super::changed_code::{ChangedCode, edit_removing, gist, is_statement, logic_edits};
 use crate::git::FilePair;
-use crate::history::{LineFix, Sought, WrittenLine};
-use crate::lang::{is_word_byte, names, tokens};
-use crate::types::Edit;
+use crate::history::{Grounds, LineFix, Sought, WrittenLine};
+use crate::lang::{STRING_SPACE, SourceFile, condition_at, is_word_byte, joints, names, tokens};
+use crate::types::{Edit, Lines, file_name};
+
+/// Losing this many of a fix's names and operators is a rewrite, however large the fix was.
+const REWRITTEN_TOKENS: usize = 4;
+/// So is losing this share of them.
+const REWRITTEN_SHARE: f64 = 0.3;
+/// Any edit counts in a line that took this many fixes.
+const FRAGILE_FIXES: usize = 2;
 
 /// How often each token occurs.
 type Counts<'a> = HashMap<&'a [u8], usize>;
 
+/// The lines of one fix that one edit replaces.
+struct Overlap<'a> {
+    fix: &'a LineFix,
+    pair: &'a FilePair,
+    edit: &'a Edit,
+    lines: Vec<&'a WrittenLine>,
+}
+
 /// The places where a change rewrites the fixes of the window.
-pub(super) fn find<'a>(code: &ChangedCode, fixes: &'a [LineFix]) -> Vec<Candidate<'a>> {
-    let mut candidates = Vec::new();
-    for fix in fixes.iter().filter(|fix| fix.position.is_some()) {
-        let written = lines_in_edits(code, fix);
-        let work = logic_edits(&fix.file).map(|edit| total(&gained(&fix.file, edit))).sum::<usize>().max(1);
-        for lines in written.chunk_by(|a, b| (a.0.query, a.1) == (b.0.query, b.1)) {
-            let (first, edit) = lines[0];
-            let (pair, last) = (code.files[first.query], lines[lines.len() - 1].0);
-            let lost = overwritten(code, fix, edit, lines.iter().map(|it| it.0));
-            if lost > 0 && code.keeps_function_of(pair, first.now) && !is_mechanical(pair, edit) {
-                let score = (lost as f64 / work as f64).min(1.0);
-                candidates.push(Candidate {
-                    action: Action::Rewrites,
-                    fix,
-                    file: first.query,
-                    old_lines: first.now..last.now + 1,
-                    score,
-                });
-            }
+pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix]) -> Vec<Candidate<'a>> {
+    let brought_back =
+        LazyCell::new(|| sum(code.sources().flat_map(|(_, it)| logic_edits(it).map(|edit| gained(it, edit)))));
+    let recent = fixes.iter().filter(|fix| fix.position.is_some() && fix.grounds != Grounds::Hints);
+    let mut overlaps: Vec<_> = recent.flat_map(|fix| overlaps(code, fix)).collect();
+    overlaps.retain(|it| it.is_about_behaviour(code) && !it.standing().is_empty());
+    let mut fixes_of_line = HashMap::<_, usize>::default();
+    overlaps.iter().flat_map(|it| &it.lines).for_each(|it| *fixes_of_line.entry((it.query, it.now)).or_default() += 1);
+
+    let candidate = |overlap: &Overlap<'a>| {
+        let mut lost = overlap.overwritten();
+        lost.retain(|token, _| !code.is_swept(token));
+        lost.retain(|token, _| !is_word_byte(token[0]) || !brought_back.contains_key(token));
+        let Overlap { fix, lines, .. } = overlap;
+        let work: usize = logic_edits(&fix.file).map(|edit| total(&gained(&fix.file, edit))).sum();
+        let score = (total(&lost) as f64 / work.max(1) as f64).min(1.0);
+        let is_fragile = lines.iter().any(|it| fixes_of_line[&(it.query, it.now)] >= FRAGILE_FIXES);
+        let alters = overlap.alters_condition(&lost);
+        let is_rewritten = total(&lost) >= REWRITTEN_TOKENS || score >= REWRITTEN_SHARE;
+        let (file, old_lines) = (lines[0].query, overlap.old_lines());
+        (is_rewritten || is_fragile || alters).then_some(Candidate {
+            action: Action::Rewrites,
+            fix,
+            file,
+            old_lines,
+            score,
+        })
+    };
+    overlaps.iter().filter_map(candidate).collect()
+}
+
+/// Where the change edits the lines of a fix, and does not merely move them.
+fn overlaps<'a>(code: &ChangedCode<'a>, fix: &'a LineFix) -> Vec<Overlap<'a>> {
+    let mut overlaps = Vec::<Overlap>::new();
+    for line in fix.lines.iter().filter(|line| line.query < code.sources && line.sought != Sought::Place) {
+        let pair = code.files[line.query];
+        let Some(edit) = edit_removing(pair, line.now) else { continue };
+        // The names stay the same when `<` becomes `<=`.
+        let only_operators_change = || gist(pair.old.logic(&edit.old)) == gist(pair.new.logic(&edit.new));
+        if gist(pair.old.logic(&(line.now..line.now + 1))).is_none_or(|it| code.adds(it) && !only_operators_change()) {
+            continue;
+        }
+        match overlaps.last_mut().filter(|last| std::ptr::eq(last.edit, edit)) {
+            Some(last) => last.lines.push(line),
+            None => overlaps.push(Overlap { fix, pair, edit, lines: vec![line] }),
         }
     }
-    candidates
+    overlaps
 }
 
-/// The lines of a fix that the change edits and does not merely move, each with its edit.
-fn lines_in_edits<'a>(code: &ChangedCode<'a>, fix: &'a LineFix) -> Vec<(&'a WrittenLine, &'a Edit)> {
-    let in_edit = |line: &'a WrittenLine| {
-        let pair = code.files[line.query];
-        let is_lost =
-            !code.adds(gist(pair.old.logic(&(line.now..line.now + 1)))?) || has_other_operators(pair, line.now);
-        Some((line, edit_removing(pair, line.now).filter(|_| is_lost)?))
-    };
-    fix.lines
-        .iter()
-        .filter(|line| line.query < code.sources && line.sought != Sought::Place)
-        .filter_map(in_edit)
-        .collect()
-}
-
-/// Whether a line is replaced by one with the same names, as when `<` becomes `<=`.
-fn has_other_operators(pair: &FilePair, line: u32) -> bool {
-    edit_removing(pair, line).is_some_and(|edit| gist(pair.old.logic(&edit.old)) == gist(pair.new.logic(&edit.new)))
-}
-
-/// How many tokens that a fix brought to some lines one edit takes away.
-fn overwritten<'a>(
-    code: &ChangedCode,
-    fix: &LineFix,
-    edit: &Edit,
-    lines: impl Iterator<Item = &'a WrittenLine>,
-) -> usize {
-    let (mut brought, mut present, mut pair) = (Counts::default(), Counts::default(), None);
-    let mut fix_edits = HashSet::default();
-    for line in lines {
-        let file = pair.insert(code.files[line.query]);
-        let now: HashSet<_> = telling(file.old.logic(&(line.now..line.now + 1))).collect();
-        telling(fix.file.new.logic(&(line.then..line.then + 1)))
-            .filter(|it| now.contains(it))
-            .for_each(|it| *present.entry(it).or_default() += 1);
-        let own =
-            logic_edits(&fix.file).find(|it| it.new.contains(&line.then)).filter(|it| fix_edits.insert(it.new.start));
-        own.iter()
-            .flat_map(|own| gained(&fix.file, own))
-            .for_each(|(token, count)| *brought.entry(token).or_default() += count);
+impl<'a> Overlap<'a> {
+    fn old_lines(&self) -> Lines {
+        self.lines[0].now..self.lines[self.lines.len() - 1].now + 1
     }
-    let Some(pair) = pair else { return 0 };
-    let taken = difference(pair.old.logic(&edit.old), pair.new.logic(&edit.new));
-    let least = |(token, count): (&[u8], usize)| {
-        count.min(*brought.get(token).unwrap_or(&0)).min(*present.get(token).unwrap_or(&0))
+
+    /// Declarations, code that goes with its function, renamings and version numbers say nothing about a bug.
+    fn is_about_behaviour(&self, code: &ChangedCode) -> bool {
+        let runs =
+            |line: &&WrittenLine| is_statement(&self.pair.old, line.now) && code.keeps_function_of(self.pair, line.now);
+        self.lines.iter().any(runs) && !is_mechanical(self.pair, self.edit)
+    }
+
+    /// The tokens that the fix brought to the lines, and that are still there.
+    fn standing(&self) -> Counts<'a> {
+        let fixed = &*self.fix.file;
+        let mut present = Counts::default();
+        for line in &self.lines {
+            let now: HashSet<_> = telling(&self.pair.old, &(line.now..line.now + 1)).collect();
+            let still_there = telling(&fixed.new, &(line.then..line.then + 1)).filter(|it| now.contains(it));
+            still_there.for_each(|it| *present.entry(it).or_default() += 1);
+        }
+        let own_edits = logic_edits(fixed).filter(|it| self.lines.iter().any(|line| it.new.contains(&line.then)));
+        common(present, &sum(own_edits.map(|edit| gained(fixed, edit))))
+    }
+
+    /// Those of them that the edit takes away.
+    fn overwritten(&self) -> Counts<'a> {
+        let taken = difference(telling(&self.pair.old, &self.edit.old), telling(&self.pair.new, &self.edit.new));
+        common(taken, &self.standing())
+    }
+
+    /// Whether a condition that the fix wrote loses some of that, or is joined with another.
+    fn alters_condition(&self, lost: &Counts) -> bool {
+        let (old, new) = (&self.pair.old, &self.pair.new);
+        let Some(line) = self.lines.iter().find(|line| condition_at(old, line.now).is_some()) else { return false };
+        let is_narrowed = line.before.is_none()
+            && self.edit.old.len() <= 2
+            && joints(new, &self.edit.new) > joints(old, &self.edit.old);
+        is_narrowed || telling(old, &(line.now..line.now + 1)).any(|token| lost.contains_key(token))
+    }
+}
+
+/// Names, numbers and operators: not the brackets and separators that any edit shuffles, nor the words of messages.
+fn telling<'a>(file: &'a SourceFile, lines: &Lines) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+    let without_prose = |line: u32| match file.logic(&(line..line + 1)) {
+        code if code.contains(&STRING_SPACE) => file.structure(&(line..line + 1)),
+        code => code,
     };
-    taken.into_iter().filter(|(token, _)| !code.is_swept(token)).map(least).sum()
+    let tells = |token: &&[u8]| names(token).next().is_some() || b"<>!+-/%".contains(&token[0]);
+    lines.clone().map(without_prose).flat_map(tokens).filter(tells)
 }
 
-/// Names, numbers and operators: not the brackets and separators that formatters and any other edit shuffle.
-fn telling(code: &[u8]) -> impl Iterator<Item = &[u8]> {
-    tokens(code).filter(|token| {
-        if is_word_byte(token[0]) { names(token).next().is_some() } else { b"<>!+-/%".contains(&token[0]) }
-    })
-}
-
-fn difference<'a>(code: &'a [u8], other: &[u8]) -> Counts<'a> {
+fn difference<'a, 'b>(tokens: impl Iterator<Item = &'a [u8]>, others: impl Iterator<Item = &'b [u8]>) -> Counts<'a> {
     let mut counts = Counts::default();
-    telling(code).for_each(|token| *counts.entry(token).or_default() += 1);
-    for token in telling(other) {
+    tokens.for_each(|token| *counts.entry(token).or_default() += 1);
+    for token in others {
         counts.get_mut(token).into_iter().for_each(|count| *count = count.saturating_sub(1));
     }
+    counts.retain(|_, count| *count > 0);
     counts
 }
 
+fn common<'a>(counts: Counts<'a>, other: &Counts) -> Counts<'a> {
+    counts.into_iter().filter_map(|(token, count)| Some((token, count.min(*other.get(token)?)))).collect()
+}
+
 fn gained<'a>(pair: &'a FilePair, edit: &Edit) -> Counts<'a> {
-    difference(pair.new.logic(&edit.new), pair.old.logic(&edit.old))
+    difference(telling(&pair.new, &edit.new), telling(&pair.old, &edit.old))
+}
+
+fn sum<'a>(parts: impl Iterator<Item = Counts<'a>>) -> Counts<'a> {
+    let mut sum = Counts::default();
+    parts.flatten().for_each(|(token, count)| *sum.entry(token).or_default() += count);
+    sum
 }
 
 fn total(counts: &Counts) -> usize {
@@ -115,13 +165,12 @@ fn total(counts: &Counts) -> usize {
 /// Whether an edit only renames things, or only sets a version to another number.
 fn is_mechanical(pair: &FilePair, edit: &Edit) -> bool {
     let (old, new) = (pair.old.logic(&edit.old), pair.new.logic(&edit.new));
-    let uses =
-        |file: &crate::lang::SourceFile, name: &[u8]| names(file.logic(&file.all())).filter(|it| *it == name).count();
+    let uses = |file: &SourceFile, name: &[u8]| names(file.logic(&file.all())).filter(|it| *it == name).count();
     let is_renaming = |(from, to): (&[u8], &[u8])| {
         uses(&pair.old, from) > 1 && uses(&pair.new, from) == 0 && uses(&pair.old, to) == 0
     };
     let is_number = |token: &[u8]| token.iter().all(u8::is_ascii_digit);
-    let names_version = crate::types::file_name(&pair.change.path).to_ascii_lowercase().starts_with_str("version");
+    let names_version = file_name(&pair.change.path).to_ascii_lowercase().starts_with_str("version");
     let is_bump = |(from, to): (&[u8], &[u8])| names_version && is_number(from) && is_number(to);
     tokens(old).count() == tokens(new).count()
         && tokens(old).zip(tokens(new)).filter(|(from, to)| from != to).all(|it| is_bump(it) || is_renaming(it))

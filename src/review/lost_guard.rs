@@ -1,6 +1,5 @@
 //! Noticing that a change loses a condition that a fix added, while the code that it guarded stays.
 
-use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
 use super::Action;
@@ -8,11 +7,9 @@ use super::candidate::Candidate;
 use super::changed_code::{ChangedCode, edit_removing, gist, logic_edits, named_lines};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
-use crate::lang::{SourceFile, indentation, is_condition, is_word_byte, names, tokens};
+use crate::lang::{SourceFile, condition_at, end_of_branch, joints, names, tokens};
 use crate::types::{Edit, Lines};
 
-/// How many lines a condition can take.
-const CONDITION_LINES: u32 = 8;
 /// A branch with more lines than this is a feature of its own, and no guard.
 const BODY_LINES: usize = 25;
 /// How many other lines may go with a guard. With more, a whole piece of code is being dropped.
@@ -51,6 +48,7 @@ pub(super) fn lost<'a>(code: &ChangedCode<'a>) -> Vec<LostGuard<'a>> {
             let lost = conditions.into_iter().filter_map(|condition| LostGuard::new(file, pair, edit, condition));
             guards.extend(lost.filter(|guard| {
                 code.keeps_function_of(pair, guard.condition.start)
+                    && !guard.is_rewritten(pair, edit)
                     && !guard.is_replaced(pair)
                     && !guard.is_among(&added)
             }));
@@ -81,12 +79,12 @@ impl<'a> LostGuard<'a> {
         let mut new_lines = edit.new.start.saturating_sub(edit.old.start.saturating_sub(condition.start))
             ..edit.new.end.max(edit.new.start + u32::from(condition.end > edit.old.end));
         let is_shorter = |rest: &Names| !rest.is_empty() && rest.is_subset(&all) && rest.len() < all.len();
-        let rest = new_lines
-            .find_map(|line| Some(subjects(pair.new.logic(&condition_at(&pair.new, line)?))).filter(is_shorter));
-        let is_joined =
-            tokens(pair.old.structure(&condition)).any(|token| matches!(token, b"&" | b"|" | b"and" | b"or"));
+        let has_fewer_parts = |rest: &Lines| joints(&pair.new, rest) < joints(&pair.old, &condition);
+        let rest = new_lines.find_map(|line| {
+            Some(subjects(pair.new.logic(&condition_at(&pair.new, line).filter(has_fewer_parts)?))).filter(is_shorter)
+        });
         let is_partly_kept = condition.clone().any(|line| edit_removing(pair, line).is_none());
-        let guard = match rest.filter(|_| is_joined) {
+        let guard = match rest {
             Some(rest) => Self { file, lines: condition.clone(), condition, subjects: &all - &rest, is_clause: true },
             None if is_partly_kept => return None,
             None => Self {
@@ -99,6 +97,26 @@ impl<'a> LostGuard<'a> {
         };
         let removed = named_lines(&pair.old, &guard.lines).filter(|&(line, _)| edit_removing(pair, line).is_some());
         (!guard.subjects.is_empty() && removed.count() <= BODY_LINES).then_some(guard)
+    }
+
+    /// Whether the edit puts something else in the guard's place: another condition over the same branch, or a
+    /// new call that is about the same subject.
+    fn is_rewritten(&self, pair: &FilePair, edit: &Edit) -> bool {
+        let new_lines = || edit.new.clone().map(|line| (line, pair.new.logic(&(line..line + 1))));
+        let keeps_branch = || {
+            let mut branch = named_lines(&pair.old, &(self.condition.end..self.lines.end)).peekable();
+            branch.peek().is_some() && branch.all(|(line, _)| edit_removing(pair, line).is_none())
+        };
+        let heads_it = condition_at(&pair.new, edit.new.end.saturating_sub(1)).is_some() && !edit.new.is_empty();
+        let calls_helper = |(_, code): (u32, &[u8])| {
+            let is_new_call = |(name, next): (&[u8], &[u8])| {
+                next == b"(" && names(name).next().is_some() && !has_name_in(&pair.old, &edit.old, name)
+            };
+            names(code).any(|name| self.subjects.contains(name))
+                && tokens(code).zip(tokens(code).skip(1)).any(is_new_call)
+        };
+        !self.is_clause
+            && (heads_it && edit.old.end == self.condition.end && keeps_branch() || new_lines().any(calls_helper))
     }
 
     /// Whether the guard's function gains code that may do its work: about its subjects, or what its branch did.
@@ -173,30 +191,21 @@ impl<'a> LostGuard<'a> {
 }
 
 fn has_name(file: &SourceFile, name: &[u8]) -> bool {
-    names(file.logic(&file.all())).any(|it| it == name)
+    has_name_in(file, &file.all(), name)
+}
+
+fn has_name_in(file: &SourceFile, lines: &Lines, name: &[u8]) -> bool {
+    names(file.logic(lines)).any(|it| it == name)
 }
 
 /// The names in some code, without the values that any condition may compare with.
+#[rustfmt::skip]
 fn subjects(code: &[u8]) -> Names<'_> {
-    let is_value = |name: &&[u8]| {
-        matches!(
-            *name,
-            b"null"
-                | b"nil"
-                | b"None"
-                | b"NULL"
-                | b"undefined"
-                | b"true"
-                | b"false"
-                | b"True"
-                | b"False"
-                | b"0"
-                | b"1"
-                | b"catch"
-                | b"rescue"
-                | b"except"
-        )
-    };
+    let is_value = |name: &&[u8]| matches!(
+        *name,
+        b"null" | b"nil" | b"None" | b"NULL" | b"undefined" | b"true" | b"false" | b"True" | b"False" | b"0" | b"1"
+        | b"catch" | b"rescue" | b"except"
+    );
     names(code).filter(|name| !is_value(name)).collect()
 }
 
@@ -208,37 +217,6 @@ fn is_choice(token: &[u8]) -> bool {
         b"if" | b"unless" | b"elif" | b"elsif" | b"match" | b"switch" | b"case" | b"when" | b"while" | b"try" | b"catch"
         | b"except" | b"rescue" | b"assert" | b"and" | b"or" | b"?" | b"&" | b"|" | b"filter" | b"min" | b"max"
     )
-}
-
-/// The condition that a line is part of, with all its lines.
-fn condition_at(file: &SourceFile, line: u32) -> Option<Lines> {
-    let structure = |line: u32| file.structure(&(line..line + 1)).trim_ascii();
-    let start = (line.saturating_sub(CONDITION_LINES)..=line).rev().find(|&start| is_condition(structure(start)))?;
-    let mut depth = 0;
-    let ends_at = |&end: &u32| {
-        let code = structure(end);
-        depth += code.iter().map(|&byte| i32::from(byte == b'(') - i32::from(byte == b')')).sum::<i32>();
-        let is_joined =
-            [&b"&&"[..], b"||", b"\\"].iter().any(|it| code.ends_with(it) || structure(end + 1).starts_with(it));
-        depth <= 0 && !is_joined
-    };
-    let last = (start..start + CONDITION_LINES).find(ends_at).unwrap_or(start);
-    (line <= last).then_some(start..last + 1)
-}
-
-/// Where the lines end that are indented under a condition.
-fn end_of_branch(file: &SourceFile, condition: &Lines) -> u32 {
-    let depth = indentation(file.structure(&(condition.start..condition.start + 1)));
-    let mut end = condition.end;
-    for (number, line) in (condition.end..).zip(file.structure(&(condition.end..file.all().end)).lines()) {
-        let closes = line.trim_ascii() == b"end" || !line.iter().any(|&byte| is_word_byte(byte));
-        match line.trim_ascii() {
-            b"" => continue,
-            code if indentation(line) > depth || code == b"{" => end = number + 1,
-            _ => return if closes && indentation(line) == depth { number + 1 } else { end },
-        }
-    }
-    end
 }
 
 /// The names of each condition that a change adds, and of each other added line that makes a choice.

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::Action;
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, logic_edits, named_lines};
+use super::changed_code::{ChangedCode, is_statement, logic_edits, named_lines};
 use super::tally::Tally;
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
@@ -51,18 +51,16 @@ pub(super) fn find<'a>(code: &ChangedCode, fixes: &'a [LineFix]) -> Vec<Candidat
             let found = reversal(&fix.file, pair, &near, &whole_change).or_else(|| reordering(&fix.file, pair, &near));
             let Some((score, edits)) = found else { continue };
             // A function that goes whole was no longer called, unless the change takes back the rest of the fix too.
-            let is_dead_code = |edit: &&Edit| {
+            let is_dead_code = |edit: &Edit| {
                 named_lines(&pair.old, &edit.old).next().is_some_and(|(line, _)| !code.keeps_function_of(pair, line))
             };
-            if score >= WHOLE.coverage || !edits.iter().all(is_dead_code) {
+            let runs = |edit: &Edit| {
+                is_statement(&pair.old, edit.old.start)
+                    || is_statement(&pair.new, edit.new.start) && !edit.new.is_empty()
+            };
+            if score >= WHOLE.coverage || edits.iter().any(|edit| runs(edit) && !is_dead_code(edit)) {
                 // The logic comes first: a declaration that goes with it says less.
-                let weight = |edit: &Edit| {
-                    if pair.old.outline().at(edit.old.start).is_some_and(|it| it.kind == DefinitionKind::Function) {
-                        1.0
-                    } else {
-                        0.5
-                    }
-                };
+                let weight = |edit: &Edit| if runs(edit) { 1.0 } else { 0.5 };
                 let candidate = |edit: &Edit| Candidate {
                     action: Action::TakesBack,
                     fix,
@@ -100,6 +98,11 @@ fn reversal<'a>(
         (reversing.survival(part, whole_change) < SURVIVAL).then_some((score, edits))
     };
     attempt(&all, WHOLE).or_else(|| {
+        // If the rest of the fix is edited in other ways, it is being rewritten.
+        let everything = Tally::sum(near.iter().map(|it| &it.tally));
+        if everything.opposition(&all) < WHOLE.purity * everything.size() {
+            return None;
+        }
         let parts = hunks(&edits, fix.old.all().end).map(|hunk| Tally::of(fix, hunk.edits));
         parts.filter(|part| part.size() >= PARTIAL_SHARE * all.size()).find_map(|part| attempt(&part, PARTIAL))
     })

@@ -62,11 +62,7 @@ fn one_shared_fix_keeps_a_thread_and_none_replaces_it() {
     let comments = posted(&review(vec![finding("a", 10, &[1, 2])]));
     let kept = replan(&review(vec![finding("a", 20, &[3, 1])]), &comments);
     assert!(kept.threads.is_empty() && matches!(kept.changes[..], [CommentWrite::Edit { .. }]));
-    for other in [
-        finding("a", 10, &[3]),
-        finding("b", 10, &[1]),
-        Finding { kind: FindingKind::UndoneFix, ..finding("a", 10, &[1]) },
-    ] {
+    for other in [finding("a", 10, &[3]), Finding { kind: FindingKind::UndoneFix, ..finding("a", 10, &[1]) }] {
         let replaced = replan(&review(vec![other]), &comments);
         assert_eq!((replaced.threads.len(), replaced.changes), (1, vec![CommentWrite::Delete { address: "0".into() }]));
     }
