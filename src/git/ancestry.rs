@@ -3,13 +3,16 @@
 use std::collections::BinaryHeap;
 use std::sync::{Mutex, PoisonError};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Error, PathSet, Reader, Repository, Result};
-use crate::types::{Commit, ObjectId, Window};
+use crate::types::{Commit, FileChange, ObjectId, Window};
 
 /// The most commits that a search leaps over. Longer leaps would read many commits that it does not need.
 const LONGEST_LEAP: usize = 256;
+
+/// How many commits' versions of a file are fetched together. Looking through them takes less than a round trip.
+const COMMITS_PER_BATCH: usize = 8000;
 
 #[derive(Clone, Copy)]
 struct Link {
@@ -82,8 +85,7 @@ impl FirstParents {
                 return match same.1.parent {
                     _ if !may_be_entered(same.0) => Ok(VersionOrigin::OutOfBounds),
                     None => Ok(VersionOrigin::Commit(same.0)),
-                    Some(_) if repo.is_shallow() => Err(Error::Shallow(same.0)),
-                    Some(parent) => Err(Error::MissingObject(parent)),
+                    Some(parent) => Err(repo.lacks_parent(same.0, parent)),
                 };
             } else if !differs(&mut reader, &line[high].1)? {
                 (same, leap) = (line[high], LONGEST_LEAP.min(2 * leap));
@@ -126,6 +128,32 @@ impl Repository {
             Err(Error::Shallow(_) | Error::Fetch(_)) => Ok(None),
             window => window.map(Some),
         }
+    }
+
+    /// Fetches a file's blobs if they are missing. Each version is read in turn, and would take a round trip, so the
+    /// versions of some `paths` in the history behind a commit come too, as far as that history is here.
+    pub fn prefetch_with_past(
+        &self,
+        change: &FileChange,
+        tip: ObjectId,
+        paths: impl FnOnce() -> PathSet,
+    ) -> Result<()> {
+        let mut reader = self.reader();
+        if !self.fetches_files() || change.blobs().all(|blob| reader.contains(blob)) {
+            return Ok(());
+        }
+        let (paths, mut seen) = (paths(), HashSet::from_iter([tip]));
+        let entry = |commit: Commit| (commit.time, commit.tree, Vec::from_iter(commit.parents.iter().map(|it| it.id)));
+        let (mut queue, mut newer) = (BinaryHeap::from_iter(reader.commit(tip)?.map(entry)), None);
+        while let Some((_, tree, parents)) = queue.pop().filter(|_| seen.len() <= COMMITS_PER_BATCH) {
+            self.prefetch_with_next(reader.changes(newer, tree, Some(&paths))?.iter().filter_map(|it| it.new));
+            newer = Some(tree);
+            for parent in parents.into_iter().filter(|&parent| seen.insert(parent)) {
+                queue.extend(reader.commit(parent)?.map(entry));
+            }
+        }
+        self.prefetch(change.blobs());
+        Ok(())
     }
 
     /// The commits of `git rev-list BASE..HEAD`, without their parents' positions and trees.

@@ -26,6 +26,9 @@ struct PastTest {
 impl History {
     /// The evidence for each of some fixes, with the tests as they are in the newest commit.
     pub fn evidence(&self, repo: &Repository, fixes: &[&LineFix]) -> Result<Vec<Evidence>> {
+        for fix in fixes.iter().filter(|_| repo.fetches_files()) {
+            repo.prefetch_with_next(programs(&test_files(repo, &fix.commit)?).into_iter().flat_map(FileChange::blobs));
+        }
         let mut past: HashMap<ObjectId, Vec<PastTest>> = HashMap::default();
         for fix in fixes {
             if let Entry::Vacant(slot) = past.entry(fix.commit.id) {
@@ -74,13 +77,26 @@ pub fn test_name(path: &[u8], outline: &Outline, case: &Definition) -> String {
     }
 }
 
-fn past_tests(repo: &Repository, commit: &Commit) -> Result<Vec<PastTest>> {
+fn is_test(change: &FileChange) -> bool {
+    Role::of(&change.path) == Role::Test
+}
+
+/// The files that a commit wrote and that may hold tests.
+fn test_files(repo: &Repository, commit: &Commit) -> Result<Vec<FileChange>> {
     let mut changes = changes_of(repo, commit)?;
     // Only Rust keeps tests among its source.
-    let is_test = |change: &FileChange| Role::of(&change.path) == Role::Test;
     changes.retain(|change| change.new.is_some() && (is_test(change) || Syntax::of(&change.path) == Syntax::Rust));
-    let programs: Vec<_> = changes.iter().filter(|it| Syntax::of(&it.path).is_program()).take(MOST_FILES).collect();
-    let mut tests: Vec<_> = repo.file_pairs(&programs)?.iter().flatten().flatten().flat_map(cases_written).collect();
+    Ok(changes)
+}
+
+fn programs(changes: &[FileChange]) -> Vec<&FileChange> {
+    changes.iter().filter(|it| Syntax::of(&it.path).is_program()).take(MOST_FILES).collect()
+}
+
+fn past_tests(repo: &Repository, commit: &Commit) -> Result<Vec<PastTest>> {
+    let changes = test_files(repo, commit)?;
+    let mut tests: Vec<_> =
+        repo.file_pairs(&programs(&changes))?.iter().flatten().flatten().flat_map(cases_written).collect();
     tests.sort_by_key(|test| !test.is_new);
     let mut files: Vec<_> = changes.iter().filter(|change| is_test(change)).collect();
     files

@@ -39,13 +39,16 @@ pub(super) fn keep(
     candidates: &mut Vec<Candidate>,
     options: &Options,
 ) -> Result<()> {
-    let mut sources: HashMap<_, Option<Vec<FilePair>>> = HashMap::default();
+    let mut changes: HashMap<_, Option<Vec<FileChange>>> = HashMap::default();
     for Candidate { fix, .. } in candidates.iter() {
-        if let Entry::Vacant(slot) = sources.entry(fix.commit.id) {
+        if let Entry::Vacant(slot) = changes.entry(fix.commit.id) {
             let most = candidates.iter().filter(|it| it.fix.commit.id == fix.commit.id).map(|it| limit(it).files).max();
             slot.insert(source_files(repo, fix, most.unwrap_or(0), options)?);
         }
     }
+    repo.prefetch(changes.values().flatten().flatten().flat_map(FileChange::blobs));
+    let sources = changes.into_iter().map(|(fix, changes)| Ok((fix, changes.map(|it| read(repo, it)).transpose()?)));
+    let sources: HashMap<_, _> = sources.collect::<Result<_>>()?;
     candidates.retain(|candidate| {
         let Some(files) = &sources[&candidate.fix.commit.id] else { return false };
         let (size, limit) = (size_of(files), limit(candidate));
@@ -68,18 +71,19 @@ fn limit(candidate: &Candidate) -> Size {
 }
 
 /// The source files that a fix changed, unless there are too many to be worth reading.
-fn source_files(repo: &Repository, fix: &LineFix, most: usize, options: &Options) -> Result<Option<Vec<FilePair>>> {
+fn source_files(repo: &Repository, fix: &LineFix, most: usize, options: &Options) -> Result<Option<Vec<FileChange>>> {
     let mut changes = changes_of(repo, &fix.commit)?;
     let is_source = |change: &FileChange| {
         Role::of(&change.path) == Role::Source || options.scope.all_files && change.path == fix.file.change.path
     };
     changes.retain(is_source);
     // A rename is two of these.
-    if changes.len() > 2 * most {
-        return Ok(None);
-    }
+    Ok((changes.len() <= 2 * most).then_some(changes))
+}
+
+fn read(repo: &Repository, changes: Vec<FileChange>) -> Result<Vec<FilePair>> {
     let changes = repo.find_renames(vec![changes], |_| true)?.remove(0).changes;
-    Ok(Some(repo.file_pairs(&changes.iter().collect::<Vec<_>>())?.into_iter().flatten().flatten().collect()))
+    Ok(repo.file_pairs(&changes.iter().collect::<Vec<_>>())?.into_iter().flatten().flatten().collect())
 }
 
 fn size_of(files: &[FilePair]) -> Size {

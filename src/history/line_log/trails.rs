@@ -196,7 +196,8 @@ impl Trails<'_> {
             self.followed.skipped.extend(paired.missing.into_iter().map(Skipped::missing));
             change = paired.changes.into_iter().find(|change| change.path == *path).unwrap_or(change);
         }
-        repo.prefetch([change.old, change.new].into_iter().flatten());
+        let paths = self.pending.keys().map(|(.., path)| path).chain([path, change.old_path()]);
+        repo.prefetch_with_past(&change, commit.id, || paths.collect())?;
         let texts = repo.reader().texts(&change)?;
         let Some(texts) = self.readable(&change, texts) else { return Ok(None) };
         let edits = diff(&texts[0], &texts[1], Whitespace::Counts).edits;
