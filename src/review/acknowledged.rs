@@ -14,13 +14,18 @@ pub(super) struct OwnCommits {
     /// The newest first.
     commits: Vec<Commit>,
     is_fix: bool,
+    /// The commits that its merges join, an unfinished one included.
+    merged: Vec<ObjectId>,
 }
 
 impl OwnCommits {
     pub fn read(repo: &Repository, change: &Change, options: &Options) -> Result<Self> {
         let window = Window { commits: repo.commits_between(change.base, change.tip(repo)?)? };
         let is_fix = fixes::judge(&window, &options.detection).iter().any(|verdict| verdict.counts_as.is_some());
-        Ok(Self { commits: window.commits, is_fix })
+        let parents = window.commits.iter().filter(|commit| commit.is_merge()).flat_map(|merge| &merge.parents);
+        let unfinished = Some(change.tips(repo)?).filter(|tips| tips.len() > 1).into_iter().flatten();
+        let merged = parents.map(|parent| parent.id).chain(unfinished).collect();
+        Ok(Self { commits: window.commits, is_fix, merged })
     }
 
     /// When the work on the change began. Unlike its end, that stays the same from push to push.
@@ -59,8 +64,8 @@ impl OwnCommits {
 
     /// A merge can only lose a fix that one of its sides lacks.
     fn may_lose_in_a_merge(&self, repo: &Repository, fix: ObjectId) -> Result<bool> {
-        for side in self.commits.iter().filter(|commit| commit.is_merge()).flat_map(|merge| &merge.parents) {
-            if !repo.holds(side.id, fix)? {
+        for &side in &self.merged {
+            if !repo.holds(side, fix)? {
                 return Ok(true);
             }
         }

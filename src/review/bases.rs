@@ -54,7 +54,6 @@ impl MergeSide {
     /// The head's lines of a file that this base does not have, and the places of its deletions.
     fn edits(&self, repo: &Repository, path: &BString) -> Result<Vec<Lines>> {
         let Some(change) = self.changes.get(path) else { return Ok(Vec::new()) };
-        repo.prefetch(change.blobs());
         let read = |blob: Option<ObjectId>| blob.map_or(Ok(Ok(Vec::new())), |blob| repo.reader().blob(blob));
         Ok(match (read(change.old)?, read(change.new)?) {
             (Ok(old), Ok(new)) => diff(&old, &new, Whitespace::Counts).edits.into_iter().map(|it| it.new).collect(),
@@ -62,53 +61,63 @@ impl MergeSide {
             _ => Vec::from_iter(Some(0..u32::MAX)),
         })
     }
-
-    fn lacks_a_fix_of(&self, repo: &Repository, finding: &Finding) -> Result<bool> {
-        finding.fixes.iter().try_fold(false, |lacks, fix| Ok(lacks || !repo.holds(self.base, fix.fix.id)?))
-    }
 }
 
-/// Leaves out the findings and hunks that came with one of the bases.
+/// Leaves out the findings, hunks and files that came with one of the bases.
 fn keep_own(repo: &Repository, review: &mut Review, sides: &[MergeSide]) -> Result<()> {
-    let paths = review
-        .hunks
-        .iter()
-        .map(|hunk| &hunk.path)
-        .chain(review.findings.iter().chain(&review.acknowledged).map(|it| &it.path));
-    let paths: HashSet<BString> = paths.cloned().collect();
+    let found = review.findings.iter().chain(&review.acknowledged).flat_map(places).map(|(path, _)| path);
+    let paths: HashSet<BString> = review.hunks.iter().map(|hunk| &hunk.path).chain(found).cloned().collect();
+    let changes = sides.iter().flat_map(|side| paths.iter().filter_map(|path| side.changes.get(path)));
+    repo.prefetch(changes.flat_map(FileChange::blobs));
     let mut edits = HashMap::default();
     for (side, path) in sides.iter().flat_map(|side| paths.iter().map(move |path| (side, path))) {
         edits.insert((side.base, path), side.edits(repo, path)?);
     }
-    let is_new_to =
-        |side: &MergeSide, path: &BString, lines: &Lines| edits[&(side.base, path)].iter().any(|it| meet(it, lines));
-    let is_own = |finding: &Finding| {
-        sides.iter().try_fold(true, |is_own, side| -> Result<bool> {
-            Ok(is_own && (is_new_to(side, &finding.path, &finding.lines) || side.lacks_a_fix_of(repo, finding)?))
-        })
+    let is_new_to = |sides: &[&MergeSide], path: &BString, lines: &Lines| {
+        sides.iter().all(|side| edits[&(side.base, path)].iter().any(|edit| meet(edit, lines)))
     };
     for findings in [&mut review.findings, &mut review.acknowledged] {
-        for finding in std::mem::take(findings) {
-            findings.extend(is_own(&finding)?.then_some(finding));
+        for mut finding in std::mem::take(findings) {
+            let aware = sides_with_fixes(repo, sides, &finding)?;
+            finding.other_places.retain(|place| is_new_to(&aware, &place.path, &place.lines));
+            let is_own = places(&finding).any(|(path, lines)| is_new_to(&aware, path, lines));
+            findings.extend(is_own.then_some(finding));
         }
     }
+    let all: Vec<_> = sides.iter().collect();
     review.hunks.retain(|hunk| {
-        sides.iter().all(|side| is_new_to(side, &hunk.path, &hunk.lines))
-            || review.findings.iter().any(|it| it.path == hunk.path && meet(&it.lines, &hunk.lines))
+        let mut found = review.findings.iter().chain(&review.acknowledged).flat_map(places);
+        is_new_to(&all, &hunk.path, &hunk.lines) || found.any(|it| *it.0 == hunk.path && meet(it.1, &hunk.lines))
     });
+    review.left_out.retain(|file| sides.iter().all(|side| side.changes.contains_key(&file.path)));
     Ok(())
+}
+
+/// The bases whose history has a finding's fixes. Only these can have undone them before the merge.
+fn sides_with_fixes<'a>(repo: &Repository, sides: &'a [MergeSide], finding: &Finding) -> Result<Vec<&'a MergeSide>> {
+    let fixes: Vec<_> = finding.fixes.iter().map(|it| it.fix.id).collect();
+    let has_all = |side: &MergeSide| fixes.iter().try_fold(true, |has, &fix| Ok(has && repo.holds(side.base, fix)?));
+    sides.iter().filter_map(|side| has_all(side).map(|has| has.then_some(side)).transpose()).collect()
+}
+
+fn places(finding: &Finding) -> impl Iterator<Item = (&BString, &Lines)> {
+    let others = finding.other_places.iter().map(|place| (&place.path, &place.lines));
+    [(&finding.path, &finding.lines)].into_iter().chain(others)
 }
 
 /// Adds what only the review against another base has.
 fn join(review: &mut Review, mut other: Review) {
     let covers = |known: &Finding, finding: &Finding| {
         let cites_the_same = finding.fixes.iter().all(|fix| known.fixes.iter().any(|it| it.fix.id == fix.fix.id));
-        known.kind <= finding.kind && known.path == finding.path && meet(&known.lines, &finding.lines) && cites_the_same
+        known.kind <= finding.kind && cites_the_same
     };
-    other.findings.retain(|finding| !review.findings.iter().any(|known| covers(known, finding)));
-    review.findings.retain(|finding| !other.findings.iter().any(|known| covers(known, finding)));
-    review.findings.append(&mut other.findings);
-    review.findings.sort_by_key(|finding| (!finding.is_security(), finding.kind));
+    for (ours, mut theirs) in [(&mut review.findings, other.findings), (&mut review.acknowledged, other.acknowledged)] {
+        theirs.retain(|finding| !ours.iter().any(|known| covers(known, finding)));
+        ours.retain(|finding| !theirs.iter().any(|known| covers(known, finding)));
+        ours.append(&mut theirs);
+        ours.sort_by_key(|finding| (!finding.is_security(), finding.kind));
+    }
+    review.acknowledged.retain(|finding| !review.findings.iter().any(|known| covers(known, finding)));
 
     other.hunks.retain(|hunk| !review.hunks.iter().any(|it| it.path == hunk.path && meet(&it.lines, &hunk.lines)));
     review.hunks.append(&mut other.hunks);

@@ -91,3 +91,17 @@ fn during_a_merge_only_what_it_loses_or_adds_counts() {
         assert_eq!(flagged(&repo, &["--worktree"]), [ORDER]);
     }
 }
+
+#[test]
+fn a_merge_that_loses_the_authors_own_fix_is_not_acknowledged() {
+    let repo = fixed();
+    let sign = || repo.git(&["commit", "--amend", "--no-edit", "--author", "Tester <one@example.com>"]);
+    sign();
+    repo.git(&["switch", "--create", "topic", "main~1"]);
+    repo.write("README.md", "Run it.\n").commit("Describe it");
+    sign();
+    repo.set_line(ORDER, 20, "const order_20 = compute(20) || 0;").commit("fix: a crash on a missing order");
+    sign();
+    repo.git(&["merge", "--no-commit", "--strategy=ours", "main"]);
+    assert_eq!(flagged(&repo, &["--staged"]), [ORDER]);
+}

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpListener;
 
-use crate::support::{HOT_FILE, Repo, Run, source};
+use crate::support::{HOT_FILE, Import, Repo, Run, source};
 
 const REVIEW: [&str; 5] = ["review", "--base", "HEAD~1", "--format", "json"];
 
@@ -118,6 +118,47 @@ fn a_job_leaves_its_checkout_as_it_was_whether_or_not_the_server_filters() {
         let job = Run::of(clone.linespots().args(REVIEW).env("GITLAB_CI", "true").env("TMPDIR", temporary.path()));
         assert_eq!(job.json(), origin.run(&REVIEW).json());
         assert_eq!((state(), temporary.path().read_dir().unwrap().count()), (before, 0));
+    }
+}
+
+/// A guard that a fix added, a file that changes in every commit since, and a commit that deletes the guard.
+fn deleting_an_old_guard(commits: usize) -> Repo {
+    let function = |guard: &str| {
+        format!("function mean(items) {{\n{guard}  const total = sum(items);\n  return total / items.length;\n}}\n")
+    };
+    let guarded = function("  if (items.length === 0) {\n    throw new EmptyBasket(items);\n  }\n");
+    let mut history = Import::default();
+    history.next("Start").write("src/mean.js", function(""));
+    history.next("fix: crash on an empty basket").write("src/mean.js", &guarded);
+    for number in 0..commits {
+        history.next("Count").write("src/count.js", format!("const count = {number};\n"));
+        if number % 500 == 0 {
+            history.write("src/mean.js", format!("{guarded}\nconst edition = {number};\n"));
+        }
+    }
+    history.next("Drop the edition").write("src/mean.js", &guarded);
+    history.next("Simplify").write("src/mean.js", function(""));
+    history.finish()
+}
+
+#[test]
+fn a_depth_1_checkout_reports_the_deletion_of_a_guard_that_is_10_000_commits_old() {
+    let origin = deleting_an_old_guard(10_000);
+    let clone = origin.clone_with(&["--depth=1"]);
+    let review =
+        Run::of(clone.linespots().args(REVIEW).envs([("GITLAB_CI", "true")]).env("GIT_TRACE", clone.join("log")));
+    let review = review.json();
+    assert_eq!(review["findings"][0]["fixes"][0]["subject"], "fix: crash on an empty basket");
+    assert_eq!(review, origin.run(&REVIEW).json());
+    let fetches = clone.read("log").matches("built-in: git fetch").count();
+    assert!((2..=10).contains(&fetches), "{fetches} fetches");
+}
+
+#[test]
+fn where_older_commits_cannot_be_had_the_search_goes_as_far_as_the_clone() {
+    let clone = deleting_an_old_guard(2100).clone_with(&["--depth=2050"]);
+    for in_ci in ["false", "true"] {
+        assert!(Run::of(clone.linespots().args(&REVIEW[..3]).env("GITLAB_CI", in_ci)).ok().contains("shallow"));
     }
 }
 
