@@ -103,11 +103,10 @@ impl Repository {
         if wanted.is_empty() {
             return Ok(());
         }
+        let mut state = self.fetched_depth.lock().unwrap_or_else(PoisonError::into_inner);
         // In a complete clone, a depth would only cut the new commits off.
         self.fetch_commits(self.is_shallow().then_some(&format!("--depth={FIRST_DEPTH}")), wanted)?;
-        if let Ok(depth) = &mut *self.fetched_depth.lock().unwrap_or_else(PoisonError::into_inner) {
-            *depth = FIRST_DEPTH.max(*depth);
-        }
+        state.iter_mut().for_each(|depth| *depth = FIRST_DEPTH.max(*depth));
         Ok(())
     }
 
@@ -200,8 +199,6 @@ impl Repository {
         if wanted.is_empty() {
             return Ok(());
         }
-        // Two runs of git would compete for its lock files.
-        let _turn = self.fetch_turn.lock().unwrap_or_else(PoisonError::into_inner);
         self.progress().begin("objects being fetched");
         self.progress().advance(wanted.len());
         let mut git = self.fetching_git()?;

@@ -24,13 +24,13 @@ pub struct Repository {
     pub(super) fetching: Fetching,
     pub(super) reads_few_files: OnceLock<()>,
     pub(super) promisor: OnceLock<Option<BString>>,
-    /// How many generations have been fetched, or why that failed.
+    /// How many generations have been fetched, or why that failed. It is held while commits are fetched.
     pub(super) fetched_depth: Mutex<std::result::Result<usize, String>>,
     /// The remote that commits were fetched from without their files.
     pub(super) blobless_source: OnceLock<BString>,
     pub(super) wanted_later: Mutex<Vec<ObjectId>>,
+    /// Held while files are fetched, which can go on beside a fetch of commits.
     pub(super) prefetch_turn: Mutex<()>,
-    pub(super) fetch_turn: Mutex<()>,
     /// Once fetching files has failed, it is not tried again.
     pub(super) fetch_failure: OnceLock<Error>,
     progress: Arc<Progress>,
@@ -63,7 +63,6 @@ impl Repository {
             blobless_source: OnceLock::new(),
             wanted_later: Mutex::default(),
             prefetch_turn: Mutex::default(),
-            fetch_turn: Mutex::default(),
             fetch_failure: OnceLock::new(),
             progress: Arc::default(),
             scratch: OnceLock::new(),

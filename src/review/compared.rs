@@ -25,6 +25,10 @@ impl Compared {
     pub fn new(repo: &Repository, change: &Change, merge_base: ObjectId, options: &Options) -> Result<Self> {
         let TreeDiff { changes: all, missing } = change.files(repo, merge_base)?;
         let edited: Vec<_> = all.iter().filter(|change| change.old != change.new).collect();
+        let is_code = |it: &&&FileChange| {
+            matches!(Role::of(&it.path), Role::Source | Role::Test) && Syntax::of(&it.path).is_program()
+        };
+        repo.prefetch_with_next(edited.iter().filter(is_code).flat_map(|change| change.blobs()));
         let (mut read, mut is_source, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for (&change, why) in edited.iter().zip(sort(repo, change.trusted_tree(repo)?, &edited, options)?) {
             left_out.extend(why.map(|why| LeftOutFile { path: change.path.clone(), why: Omission::Scope(why) }));

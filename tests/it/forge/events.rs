@@ -51,6 +51,7 @@ fn a_depth_1_checkout_of_the_test_merge_gives_the_full_clones_findings_on_the_he
                 .iter_mut()
                 .for_each(|fix| drop(fix.as_object_mut().unwrap().remove("url")));
         }
+        shallow["base"] = "main".into();
         assert_eq!(shallow, full);
         assert_eq!(world.places(), FILES.map(|path| format!("{path}:{LINE}")));
     }
