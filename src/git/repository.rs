@@ -19,7 +19,7 @@ pub struct Repository {
     pub(super) is_trusted: bool,
     pub(super) objects: Mutex<Arc<Objects>>,
     pub(super) idle_caches: Mutex<Vec<Caches>>,
-    /// What is read in place of the work tree's files that are over the size limit.
+    /// What is read in place of uncommitted changes' files that are over the size limit.
     pub(super) oversized: Mutex<HashMap<ObjectId, Blob>>,
     pub(super) fetching: Fetching,
     pub(super) reads_few_files: OnceLock<()>,

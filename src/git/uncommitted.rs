@@ -8,6 +8,7 @@ use std::sync::PoisonError;
 use bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::{Flags, Mode, Stage, Stat};
 use gix::index::fs::Metadata;
+use gix::objs::Kind;
 
 use super::error::BoxedError;
 use super::{Error, Repository, Result, TreeDiff, process};
@@ -58,6 +59,7 @@ impl Repository {
         }
         changes.extend(now.into_iter().map(|(path, blob)| FileChange::new(path, None, Some(blob))));
         changes.sort_by(|a, b| a.path.cmp(&b.path));
+        changes.iter().for_each(|change| self.stand_in_for_oversized(change));
         Ok(self.find_renames(vec![changes], |_| true)?.pop().unwrap_or_default())
     }
 
@@ -83,7 +85,7 @@ impl Repository {
             } else {
                 let is_sure = is_merged && is_added && !entry.stat.is_racy(index.timestamp(), stat_options);
                 let is_untouched = |stat: Stat| is_sure && stat.matches(&entry.stat, stat_options);
-                match self.on_disk(path, staged, is_untouched).map_err(Error::reading(path))? {
+                match self.on_disk(path, is_untouched).map_err(Error::reading(path))? {
                     OnDisk::Gone => {}
                     OnDisk::Untouched => drop(files.insert(path.into(), staged)),
                     OnDisk::Oversized(id) => drop(files.insert(path.into(), id)),
@@ -96,12 +98,7 @@ impl Repository {
         Ok(files)
     }
 
-    fn on_disk(
-        &self,
-        path: &BStr,
-        staged: ObjectId,
-        is_untouched: impl Fn(Stat) -> bool,
-    ) -> std::result::Result<OnDisk, BoxedError> {
+    fn on_disk(&self, path: &BStr, is_untouched: impl Fn(Stat) -> bool) -> std::result::Result<OnDisk, BoxedError> {
         let location = self.work_dir().ok_or(Error::Bare)?.join(gix::path::from_bstr(path)?);
         let metadata = match Metadata::from_path_no_follow(&location) {
             Ok(metadata) if metadata.is_file() => metadata,
@@ -113,15 +110,25 @@ impl Repository {
         } else if metadata.len() <= MAX_FILE_SIZE as u64 {
             return Ok(OnDisk::Touched);
         }
-        let mut sample = Vec::new();
-        File::open(location)?.take(SAMPLE_BYTES).read_to_end(&mut sample)?;
-        let content = if is_binary(&sample) { Ok(sample) } else { Err(SkipReason::TooLarge) };
-        let id = gix::objs::compute_hash(staged.kind(), gix::objs::Kind::Tag, path)?;
-        let id = ObjectId::from_bytes(id.as_bytes());
-        let was_oversized = self.reader().size(staged).is_some_and(|size| size > MAX_FILE_SIZE);
-        let ids = [id].into_iter().chain(was_oversized.then_some(staged));
-        self.oversized.lock().unwrap_or_else(PoisonError::into_inner).extend(ids.map(|id| (id, content.clone())));
+        // No blob has the id of a tag.
+        let id = ObjectId::from_bytes(
+            gix::objs::compute_hash(self.shared.objects.object_hash(), Kind::Tag, path)?.as_bytes(),
+        );
+        self.oversized.lock().unwrap_or_else(PoisonError::into_inner).insert(id, Err(SkipReason::TooLarge));
         Ok(OnDisk::Oversized(id))
+    }
+
+    /// Keeps a file's versions that are over the size limit from being read. The start of the file on disk tells
+    /// whether it is binary, and so no loss.
+    fn stand_in_for_oversized(&self, change: &FileChange) {
+        let oversized = || self.oversized.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_stored_large = |blob| self.reader().size(blob).is_some_and(|size| size > MAX_FILE_SIZE);
+        for blob in change.blobs().filter(|&blob| is_stored_large(blob) || oversized().contains_key(&blob)) {
+            let (location, mut sample) = (self.location().join(change.path.to_path_lossy()), Vec::new());
+            let read = File::open(location).and_then(|file| file.take(SAMPLE_BYTES).read_to_end(&mut sample));
+            oversized()
+                .insert(blob, if read.is_ok() && is_binary(&sample) { Ok(sample) } else { Err(SkipReason::TooLarge) });
+        }
     }
 
     /// Has git add files to a copy of the index and to the scratch repository, so that line ends, encodings and
