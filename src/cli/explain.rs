@@ -10,7 +10,7 @@ use super::context::Context;
 use super::failure::usage;
 use super::{Exit, output};
 use crate::scan::format::{explanation, json};
-use crate::scan::{Part, Target};
+use crate::scan::{ExplainTarget, FilePart};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -39,9 +39,9 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let format = context.global.format(&[Format::Text, Format::Json])?;
     let (rev, options) = context.at(&args.rev)?;
-    let in_repository = |(path, part): (&[u8], Part)| Ok((context.repository_path(&path.to_path_lossy())?, part));
+    let in_repository = |(path, part): (&[u8], FilePart)| Ok((context.repository_path(&path.to_path_lossy())?, part));
     let readings = readings(args.target.as_encoded_bytes())?.into_iter().map(in_repository);
-    let target = Target::find(&context.repo, rev, &readings.collect::<Result<Vec<_>>>()?)?;
+    let target = ExplainTarget::find(&context.repo, rev, &readings.collect::<Result<Vec<_>>>()?)?;
     let with_scores = args.scores || format == Format::Json;
     let explanation = crate::scan::explain(&context.repo, rev, target, with_scores, &options)?;
     let links = context.links();
@@ -57,19 +57,19 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 /// The ways to read a target, the longest path first. Both paths and names can hold colons.
-fn readings(target: &[u8]) -> Result<Vec<(&[u8], Part)>> {
+fn readings(target: &[u8]) -> Result<Vec<(&[u8], FilePart)>> {
     let numbered = || {
         let (path, lines) = target.rsplit_once_str(":")?;
         let lines = lines.to_str().ok()?;
         let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
         Some((path, first.parse::<u32>().ok()?, last.parse().ok()?))
     };
-    let named = |colon: usize| (&target[..colon], Part::Named(target[colon + 1..].to_str_lossy().into_owned()));
+    let named = |colon: usize| (&target[..colon], FilePart::Named(target[colon + 1..].to_str_lossy().into_owned()));
     // A colon before a separator is that of a drive.
     let colons = target.rfind_iter(":").filter(|&colon| !matches!(target.get(colon + 1), Some(b'/' | b'\\')));
     match numbered() {
-        None => Ok([(target, Part::Whole)].into_iter().chain(colons.map(named)).collect()),
-        Some((path, first, last)) if (1..=last).contains(&first) => Ok(vec![(path, Part::Lines(first - 1..last))]),
+        None => Ok([(target, FilePart::Whole)].into_iter().chain(colons.map(named)).collect()),
+        Some((path, first, last)) if (1..=last).contains(&first) => Ok(vec![(path, FilePart::Lines(first - 1..last))]),
         Some(_) => Err(usage("lines count from 1, and the first comes before the last, as in PATH:40-55")),
     }
 }

@@ -12,7 +12,7 @@ mod untested;
 
 use bstr::BString;
 pub use error::{Error, Result};
-pub use explain::{ExplainedFix, ExplainedScores, Explanation, Extent, LineScore, Part, Target, explain};
+pub use explain::{ExplainTarget, ExplainedFix, ExplainedScores, Explanation, Extent, FilePart, LineScore, explain};
 use foldhash::HashSet;
 pub use heat_map::{Bands, HeatMap, MappedFile, MappedSource, heat_map};
 pub use shares::FixShare;

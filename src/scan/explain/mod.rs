@@ -7,7 +7,7 @@ mod target;
 use bstr::{BString, ByteSlice};
 pub use fixes::ExplainedFix;
 pub use scores::{ExplainedScores, LineScore};
-pub use target::{Part, Target};
+pub use target::{ExplainTarget, FilePart};
 
 use super::{Error, Result};
 use crate::git::{self, Repository};
@@ -23,7 +23,7 @@ pub struct Explanation {
     /// The file.
     pub path: BString,
     /// What was asked for.
-    pub part: Part,
+    pub part: FilePart,
     /// Its lines. There are several ranges where functions share a name.
     pub ranges: Vec<Lines>,
     /// The number and the text of each of those lines, without its end. Untrusted.
@@ -51,7 +51,7 @@ pub enum Extent {
 pub fn explain(
     repo: &Repository,
     rev: ObjectId,
-    Target { file, part }: Target,
+    ExplainTarget { file, part }: ExplainTarget,
     with_scores: bool,
     options: &Options,
 ) -> Result<Explanation> {

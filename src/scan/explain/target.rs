@@ -12,16 +12,16 @@ const SUGGESTIONS: usize = 3;
 
 /// A file, and a part of it.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct ExplainTarget {
     /// The file.
     pub file: File,
     /// The part.
-    pub part: Part,
+    pub part: FilePart,
 }
 
 /// A part of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum FilePart {
     /// All of it.
     Whole,
     /// Some lines. They may run past its end.
@@ -30,12 +30,12 @@ pub enum Part {
     Named(String),
 }
 
-impl Target {
+impl ExplainTarget {
     /// The first of some readings of what the user typed whose file a revision has. The last is the likeliest.
-    pub fn find(repo: &Repository, rev: ObjectId, readings: &[(BString, Part)]) -> Result<Self> {
+    pub fn find(repo: &Repository, rev: ObjectId, readings: &[(BString, FilePart)]) -> Result<Self> {
         let files =
             repo.files(repo.tree_of(rev)?, Some(&readings.iter().map(|(path, _)| path).collect::<PathSet>()))?;
-        let target = |(path, part): &(BString, Part)| {
+        let target = |(path, part): &(BString, FilePart)| {
             Some(Self { file: files.iter().find(|file| file.path == *path)?.clone(), part: part.clone() })
         };
         let likeliest = || readings.last().map(|(path, _)| path.clone()).unwrap_or_default();
@@ -43,7 +43,7 @@ impl Target {
     }
 }
 
-impl Part {
+impl FilePart {
     /// Its lines, from top to bottom.
     pub(super) fn ranges(&self, path: &BString, source: &SourceFile) -> Result<Vec<Lines>> {
         let len = source.all().end;

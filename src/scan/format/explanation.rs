@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 
 use crate::output::text::{BOLD, COMMIT, DIM, GUTTER, citation, history, location, one_line, score, skipped};
 use crate::output::{Links, escape, wording};
-use crate::scan::{ExplainedFix, ExplainedScores, Explanation, Extent, Part};
+use crate::scan::{ExplainedFix, ExplainedScores, Explanation, Extent, FilePart};
 use crate::score::tuned::NOTABLE;
 use crate::types::{FixTest, Lines, Model};
 
@@ -24,7 +24,7 @@ pub fn write(it: &Explanation, with_patches: bool, links: Option<&Links>, out: &
         facts(fix, &it.part).into_iter().chain(link).chain(patch).try_for_each(|line| writeln!(out, "     {line}"))?;
     }
     // A whole file would push its fixes off the screen.
-    if it.part != Part::Whole || it.scores.is_some() {
+    if it.part != FilePart::Whole || it.scores.is_some() {
         source(it, out)?;
     }
     if let Some(scores) = &it.scores {
@@ -39,9 +39,9 @@ fn heading(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let place = match part {
-        Part::Whole => escape::plain(path),
-        Part::Lines(_) => location(path, &ranges[0]),
-        Part::Named(name) => format!("{} in {}:{}", one_line(name.as_bytes()), escape::plain(path), spans(ranges)),
+        FilePart::Whole => escape::plain(path),
+        FilePart::Lines(_) => location(path, &ranges[0]),
+        FilePart::Named(name) => format!("{} in {}:{}", one_line(name.as_bytes()), escape::plain(path), spans(ranges)),
     };
     let found = if fixes.is_empty() { "no fix".to_owned() } else { wording::count(fixes.len(), "fix", "fixes") };
     let searched = match extent {
@@ -58,12 +58,12 @@ fn heading(
 }
 
 /// Why a fix was made, where it is today, and what tests it.
-fn facts(ExplainedFix { evidence, lines, functions }: &ExplainedFix, part: &Part) -> Vec<String> {
+fn facts(ExplainedFix { evidence, lines, functions }: &ExplainedFix, part: &FilePart) -> Vec<String> {
     let mut facts = Vec::new();
     facts.extend(evidence.fix.is_security.then(|| format!("{BOLD}A security fix{BOLD:#}")));
     facts.extend(evidence.fix.reason.as_ref().map(|reason| format!("\"{}\"", escape::plain(reason.as_bytes()))));
     let functions = some_of(functions.iter().map(|name| one_line(name.as_bytes())).collect(), ", ");
-    let within = if functions.is_empty() || matches!(part, Part::Named(_)) {
+    let within = if functions.is_empty() || matches!(part, FilePart::Named(_)) {
         String::new()
     } else {
         format!(" (in {functions})")
