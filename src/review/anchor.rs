@@ -47,6 +47,15 @@ impl Anchor {
         };
         Some(Self { hunk, touch, lines, old_lines })
     }
+
+    /// Takes in the lines that another edit of the same hunk writes, if the range stays short.
+    pub fn widen(&mut self, other: &Self) {
+        let span = |one: &Lines, other: &Lines| one.start.min(other.start)..one.end.max(other.end);
+        let (lines, old_lines) = (span(&self.lines, &other.lines), span(&self.old_lines, &other.old_lines));
+        if [self.touch, other.touch] == [Touch::Writes; 2] && lines.len().max(old_lines.len()) <= SHORT_EDIT {
+            (self.lines, self.old_lines) = (lines, old_lines);
+        }
+    }
 }
 
 /// Least for the lines that share most with the others, and then for the nearest.

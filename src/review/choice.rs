@@ -44,7 +44,9 @@ pub(super) fn choose<'a>(code: &ChangedCode, mut candidates: Vec<Candidate<'a>>)
         let (fix, kind, placed) = (candidate.fix, candidate.action.kind(), Anchored { candidate, anchor });
         if let Some(&index) = by_fix.get(&fix.commit.id) {
             let choice: &mut Choice = &mut choices[index];
-            if [&choice.main].into_iter().chain(&choice.others).all(|known| known.place() != placed.place()) {
+            if choice.main.place() == placed.place() && choice.main.candidate.action.kind() == kind {
+                choice.main.anchor.widen(&placed.anchor);
+            } else if [&choice.main].into_iter().chain(&choice.others).all(|known| known.place() != placed.place()) {
                 choice.others.push(placed);
             }
             continue;
