@@ -92,8 +92,8 @@ fn hostile_names_and_messages_stay_text_in_every_format() {
             );
         }
         repo.write(".git/message", b"fix: d\xe9j\xe0 vu \x1b[2J ##[error] crash").git(&["add", "--all"]);
-        let latin1 = ["-c", "i18n.commitEncoding=ISO-8859-1", "commit", "--quiet", "--file", ".git/message"];
-        repo.git(&latin1);
+        let author = format!("--author=Tester <tester@{round}.example.com>");
+        repo.git(&["-c", "i18n.commitEncoding=ISO-8859-1", "commit", "--quiet", "--file", ".git/message", &author]);
     }
     let review =
         ["text", "json", "markdown", "github", "gitlab", "sarif"].map(|it| (&["review", "--base", "HEAD~1"][..], it));

@@ -53,7 +53,12 @@ fn rewrapping_leaves_lines_their_history() {
     let repo = Repo::with_hotspot();
     repo.write(HOT_FILE, repo.read(HOT_FILE).replace(" = ", " =\n  ")).commit("Wrap");
     assert_eq!(repo.findings(), [""; 0]);
-    assert_still_hot(&repo, HOT_FILE);
+    repo.write(HOT_FILE, repo.read(HOT_FILE).replace("decode(", "prefix + decode(")).commit("Add a prefix");
+    let fixes = repo.findings()[0]["fixes"].take();
+    let subjects: Vec<_> = fixes.as_array().unwrap().iter().map(|fix| &fix["subject"]).collect();
+    // What the fourth fix wrote is now on the line above.
+    let cited = ["keep the fragment", "keep the query on redirect", "decode parameters once"];
+    assert_eq!(json!(subjects), json!(cited.map(|it| format!("fix(router): {it}"))));
 }
 
 #[test]
@@ -126,7 +131,13 @@ fn tests_are_named_by_their_present_paths() {
         repo.commit("Move the tests");
     }
     repo.touch_hotspot().commit("Add a prefix");
-    assert_eq!(repo.findings()[0]["tests"], json!([{ "path": "spec/paths.spec.js", "touched": false }]));
+    assert_eq!(
+        repo.findings()[0]["tests"],
+        json!([{ "path": "spec/paths.spec.js", "name": null, "touched": false, "removed": false }])
+    );
     repo.set_line("spec/paths.spec.js", 1, "expect(prefix);").git(&["commit", "--all", "--amend", "--no-edit"]);
-    assert_eq!(repo.findings()[0]["tests"], json!([{ "path": "spec/paths.spec.js", "touched": true }]));
+    assert_eq!(
+        repo.findings()[0]["tests"],
+        json!([{ "path": "spec/paths.spec.js", "name": null, "touched": true, "removed": false }])
+    );
 }

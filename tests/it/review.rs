@@ -44,19 +44,22 @@ fn the_work_tree_is_read_as_git_would_add_it() {
 }
 
 #[test]
-fn the_best_three_are_given_and_the_rest_counted() {
+fn json_holds_every_finding_unless_a_limit_is_given() {
     let repo = Repo::new();
-    for round in 0..7 {
-        for file in 0..5 {
-            repo.write(format!("f{file}.js"), format!("{}if (x > {round}) stop({file});\n", source("a", 9)));
-        }
-        repo.commit("fix: stop in time");
+    for file in 0..5 {
+        repo.write(format!("f{file}.js"), source("a", 9)).commit("Add a module");
+        repo.set_line(format!("f{file}.js"), 5, &format!("if (late{file}) stop();")).commit("fix: stop in time");
     }
+    (0..5).for_each(|file| _ = repo.write(format!("f{file}.js"), source("a", 9)));
+    repo.commit("Simplify");
     let counts = |more: &[&str]| {
         let review = repo.json(&[&["review", "--base", "HEAD~1"], more].concat());
         (review["findings"].as_array().unwrap().len(), review["omitted"].as_u64().unwrap())
     };
-    assert_eq!([counts(&[]), counts(&["--max-findings", "0"])], [(3, 2), (5, 0)]);
+    assert_eq!(
+        [counts(&[]), counts(&["--max-findings", "3"]), counts(&["--max-findings", "0"])],
+        [(5, 0), (3, 2), (5, 0)]
+    );
 }
 
 #[test]

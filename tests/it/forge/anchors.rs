@@ -17,7 +17,7 @@ fn undoing_a_range() -> Repo {
     let repo = Repo::new();
     repo.write(CART, (1..=60).map(|line| unfixed(CART, line) + "\n").collect::<String>()).commit("Add the cart");
     repo.set_line(CART, 20, &fixed(CART, 20)).set_line(CART, 23, &fixed(CART, 23)).commit("fix: guard both means");
-    repo.branch("topic").git(&["revert", "--no-edit", "HEAD"]);
+    repo.branch("topic").take_back("HEAD");
     repo
 }
 
@@ -51,7 +51,7 @@ fn a_pure_deletion_below_added_lines() {
         let repo = Repo::new();
         repo.write(CART, source("cart", 60)).commit("Add the cart");
         repo.edit(CART, |lines| lines.insert(30, fixed(CART, 31))).commit("fix: guard against an empty cart");
-        repo.branch("topic").git(&["revert", "--no-edit", "HEAD"]);
+        repo.branch("topic").take_back("HEAD");
         let world = World::new(service, repo);
         world.shift("topic", CART);
         assert_eq!(commented_rows(&world), [format!("-{}", fixed(CART, 31))]);

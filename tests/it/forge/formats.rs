@@ -55,13 +55,20 @@ fn a_review_without_findings_is_an_empty_report() {
 }
 
 #[test]
-fn every_format_gives_the_best_and_counts_the_rest() {
+fn people_get_the_best_and_a_count_and_programs_get_all() {
     let paths: Vec<_> = (0..12).map(|number| format!("src/part{number:02}.js")).collect();
     let world = World::new(GitHub, undoing(&paths.iter().map(String::as_str).collect::<Vec<_>>()));
-    for format in ["markdown", "github", "gitlab", "sarif"] {
-        let report = review(&world, &["--format", format]).ok();
-        assert_eq!(paths.iter().filter(|path| report.contains(*path)).count(), 3, "{report}");
-        assert!(report.contains("9 more findings are not shown."), "{report}");
+    for (formats, by_default) in [(["text", "markdown", "github"], 3), (["json", "gitlab", "sarif"], 12)] {
+        for format in formats {
+            for (options, shown) in [(&[][..], by_default), (&["--max-findings", "5"], 5)] {
+                let report = review(&world, &[&["--format", format], options].concat()).ok();
+                // JSON goes on to list every hunk.
+                let findings = report.split("\"hunks\"").next().unwrap();
+                assert_eq!(paths.iter().filter(|path| findings.contains(*path)).count(), shown, "{report}");
+                let rest = format!("{} more findings are not shown.", 12 - shown);
+                assert_eq!(report.contains(&rest), shown < 12 && format != "json", "{report}");
+            }
+        }
     }
     sarif(&world, &[]);
     world.post(&[]).ok();

@@ -30,11 +30,11 @@ fn a_comment_links_its_evidence_and_gives_a_next_step() {
         world.post(&["--model", "linespots"]).ok();
         let body = &world.threads()[0].notes[0].body;
         let link = format!(
-            "- [`{}`](https://forge.example/acme/shop/{route}/{fix}) 2024-01-06 `fix(router): keep the fragment`",
+            "[`{}`](https://forge.example/acme/shop/{route}/{fix}) 2024-01-06 `fix(router): keep the fragment`",
             &fix[..7]
         );
         for part in
-            ["**Hotspot: 4 fixes in these lines**", &link, "`test/router.spec.js`, which this change does not touch"]
+            ["**This rewrites code that 4 fixes wrote", &link, "`test/router.spec.js`, is not touched", "Check that"]
         {
             assert!(body.contains(part), "{part} not in {body}");
         }
@@ -71,7 +71,7 @@ fn a_thread_stays_through_a_push_that_shifts_it_and_a_rebase() {
         world.repo.switch("topic").git(&["rebase", "--quiet", "main"]);
         world.post(&[]).ok();
         assert_eq!(world.threads().iter().map(|thread| thread.id).collect::<Vec<_>>(), [first.id]);
-        assert!(world.threads()[0].notes[0].body.contains("3 days before this branch"));
+        assert!(world.threads()[0].notes[0].body.contains("3 days ago"));
     }
 }
 
@@ -194,7 +194,7 @@ fn a_dry_run_prints_the_writes_and_makes_none() {
         let world = World::new(service, undoing(&FILES[..2]));
         world.state().collapsed.push(FILES[1].to_owned());
         let stdout = world.post(&["--dry-run"]).ok();
-        assert!(stdout.contains("Would comment on src/cart.js, line 20\n  | **Undone fix"), "{stdout}");
+        assert!(stdout.contains("Would comment on src/cart.js, line 20\n  | **This "), "{stdout}");
         assert!(stdout.contains("Would add a comment\n"), "{stdout}");
         assert_eq!((world.writes(), world.repo.join(".git/summary.md").exists()), (0, false));
     }

@@ -206,6 +206,13 @@ impl Repo {
         self.git(&["rev-parse", "HEAD"])
     }
 
+    /// Commits the opposite of a commit without naming it, which `git revert` would, and so acknowledge.
+    #[track_caller]
+    pub fn take_back(&self, commit: &str) -> String {
+        self.git(&["revert", "--no-commit", commit]);
+        self.commit("Simplify")
+    }
+
     /// Starts a branch here, and switches to it.
     pub fn branch(&self, name: &str) -> &Self {
         self.git(&["switch", "--quiet", "--create", name]);
