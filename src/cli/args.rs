@@ -17,6 +17,7 @@ use crate::types::Model;
     max_term_width = 100,
     after_help = "\
 Examples:
+  linespots evaluate                See what it would have said about your recent commits
   linespots review                  Review this branch against the default branch
   linespots scan                    Rank the lines of the whole tree
   linespots explain src/app.js:40   Show the fixes behind a line
@@ -32,7 +33,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Score the lines that a change touches, and report hotspots and undone fixes
+    /// Report where a change undoes or rewrites a past fix, or removes its test
     Review(super::review::Args),
     /// Rank the lines, functions or files that keep needing fixes
     Scan(super::scan::Args),
@@ -42,7 +43,7 @@ pub enum Command {
     Fixes(super::fixes::Args),
     /// Rank the files and lines that a bug report or a stack trace points to
     Locate(super::locate::Args),
-    /// Backtest the models and the reviews on this repository's own past
+    /// Show what it would have said about recent commits, and what happened next
     Evaluate(super::evaluate::Args),
     /// Review commits before they are pushed
     Hook(super::hook::Args),
@@ -57,16 +58,16 @@ pub struct Global {
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub folder: Option<PathBuf>,
     /// Read the settings from FILE [default: .linespots.yml]
-    #[arg(long, value_name = "FILE", global = true)]
+    #[arg(long, value_name = "FILE", global = true, hide_short_help = true)]
     pub config: Option<PathBuf>,
     /// How to score lines [default: tuned]
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true, help_heading = "The papers' models")]
     pub model: Option<Model>,
     /// How many commits to read [default: 2000; 500 for the scores of linespots and bugspots]
-    #[arg(long, value_name = "N", global = true)]
+    #[arg(long, value_name = "N", global = true, hide_short_help = true)]
     pub depth: Option<NonZeroUsize>,
     /// Count exactly the non-merge commits whose message matches as fixes, ignoring case
-    #[arg(long, value_name = "REGEX", global = true)]
+    #[arg(long, value_name = "REGEX", global = true, hide_short_help = true)]
     pub fix_pattern: Option<Pattern>,
     /// Analyse only the files that match this gitignore pattern; repeatable
     #[arg(long, value_name = "GLOB", global = true)]
@@ -75,10 +76,10 @@ pub struct Global {
     #[arg(long, value_name = "GLOB", global = true)]
     pub exclude: Vec<String>,
     /// Analyse every text file, not only production source
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     pub all_files: bool,
     /// Leave out, and list, files of which the clone lacks a version
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     pub skip_missing: bool,
     /// How to write the result; each command's help lists those that it takes [default: text]
     #[arg(long, global = true, hide_possible_values = true)]

@@ -11,17 +11,17 @@ use super::{Exit, output};
 use crate::locate::format::comparison;
 
 #[derive(Debug, clap::Args)]
-#[group(id = "tracker", conflicts_with_all = ["repositories", "origin", "samples", "future", "changes", "seed", "runtime"])]
+#[group(id = "tracker", conflicts_with_all = ["repositories", "origin", "samples", "future", "changes", "seed", "runtime", "metrics", "top"])]
 #[command(next_help_heading = "Comparing the methods of locate")]
 pub struct Args {
     /// Backtest `locate` instead, on a tracker's fixed reports in JSON Lines; writes text or json
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub reports: Option<PathBuf>,
     /// How many of the newest reports to try; 0 for all
-    #[arg(long, value_name = "N", default_value_t = 100, requires = "reports")]
+    #[arg(long, value_name = "N", default_value_t = 100, requires = "reports", hide_short_help = true)]
     newest: usize,
     /// A word2vec table; binary if named *.bin [default: learnt from the repository]
-    #[arg(long, value_name = "FILE", requires = "reports")]
+    #[arg(long, value_name = "FILE", requires = "reports", hide_short_help = true)]
     vectors: Option<PathBuf>,
 }
 

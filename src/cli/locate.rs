@@ -23,6 +23,7 @@ const TOP_IN_COMMENT: usize = 5;
 const MAX_REPORT_BYTES: u64 = 16 << 20;
 /// Over 100,000 reports of the usual length.
 const MAX_TRACKER_BYTES: u64 = 512 << 20;
+const RESEARCH: &str = "Research options";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -31,8 +32,7 @@ Formats: text, json, markdown
 Examples:
   linespots locate \"Sessions expire too early\"      A report in a few words
   linespots locate --file crash.log                 A stack trace or a log
-  gh issue view 42 | linespots locate --top 5       Any text on standard input
-  linespots locate -f bug.txt --reports past.jsonl  Also learn from the tracker's fixed reports")]
+  gh issue view 42 | linespots locate --top 5       Any text on standard input")]
 pub struct Args {
     /// The bug report; its first line counts as the title [default: standard input]
     #[arg(value_name = "TEXT")]
@@ -47,16 +47,16 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     /// How to rank
-    #[arg(long, default_value = "combined")]
+    #[arg(long, default_value = "combined", hide_short_help = true, help_heading = RESEARCH)]
     method: Method,
     /// The share of the word vectors in embedding and bulner, from 0 to 1 [default: 0.3]
-    #[arg(long, value_parser = share)]
+    #[arg(long, value_parser = share, hide_short_help = true, help_heading = RESEARCH)]
     alpha: Option<f32>,
     /// A tracker's fixed reports, as JSON Lines with title, body, fix and files
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true, help_heading = RESEARCH)]
     reports: Option<PathBuf>,
     /// A word2vec table for embedding and bulner; binary if named *.bin [default: learnt from the repository]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true, help_heading = RESEARCH)]
     vectors: Option<PathBuf>,
     /// On a GitHub `issues` event, read the issue and keep the result in one comment on it
     #[arg(long)]

@@ -26,10 +26,10 @@ pub struct Options {
     #[arg(long)]
     dry_run: bool,
     /// Keep this job's comments apart from those of other jobs on the same request
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
     post_key: Option<String>,
     /// Give up posting after this long, waits for rate limits included [default: 180]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..), hide_short_help = true)]
     post_timeout: Option<u64>,
 }
 

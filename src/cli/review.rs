@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_findings: Option<usize>,
     /// Write the JSON format to FILE too
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     json_report: Option<PathBuf>,
     #[command(flatten)]
     post: post::Options,

@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use rayon::prelude::*;
-
+use super::reviews::review_each;
 use super::{
-    Error, FlagSummary, Flags, Future, MODELS, Measures, PastChange, Random, Ranking, Result, SamplePool, Summary,
-    Trial, future, past_changes,
+    Error, FlagSummary, Flags, Future, MODELS, Measures, Random, Ranking, Result, SamplePool, Summary, Trial, future,
+    past_changes,
 };
 use crate::fixes::cite;
-use crate::git::{self, Repository};
+use crate::git::Repository;
 use crate::history::Options;
-use crate::review::{Change, Head, review};
+use crate::review::Findings;
 use crate::scan::{Scan, scan};
 use crate::types::{Coverage, ObjectId, Skipped};
 
@@ -31,8 +30,8 @@ pub struct BacktestPlan {
     pub future: Option<usize>,
     /// How many past changes to review at most, over all samples.
     pub changes: usize,
-    /// How many findings a review gives, if the user said.
-    pub limit: Option<usize>,
+    /// How many findings a review gives.
+    pub limit: usize,
     /// The seed of all that is drawn.
     pub seed: u64,
 }
@@ -119,7 +118,7 @@ struct Backtest<'a> {
     name: &'a str,
     pool: SamplePool,
     horizon: usize,
-    limit: Option<usize>,
+    limit: usize,
     options: &'a Options,
     clock: Option<&'a dyn Fn() -> Duration>,
 }
@@ -167,12 +166,10 @@ impl Backtest<'_> {
         let all = past_changes(repo, future, horizon, horizon, options)?;
         let mut chosen: Vec<_> = all.iter().collect();
         random.keep(&mut chosen, count);
-        let review = |change: &&PastChange| {
-            let change = Change { base: change.base, head: Head::Commit(change.head), trusts_only_base: false };
-            review(repo, &change, options, limit).map(|it| (it.shown().to_vec(), it.coverage.skipped))
-        };
-        let reviews: Vec<_> = chosen.par_iter().with_max_len(1).map(review).collect();
-        let (findings, unread): (Vec<_>, Vec<_>) = reviews.into_iter().collect::<git::Result<_>>()?;
+        let changes: Vec<_> = chosen.iter().map(|change| (change.base, change.head)).collect();
+        let reviews = review_each(repo, self.pool.window(), &changes, options)?.into_iter();
+        let shown = |review: Findings| (review.open.into_iter().take(limit).collect(), review.skipped);
+        let (findings, unread): (Vec<_>, Vec<_>) = reviews.map(shown).unzip();
         Ok((Flags::of(&all, &chosen.into_iter().zip(findings).collect::<Vec<_>>()), unread.concat()))
     }
 }

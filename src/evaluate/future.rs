@@ -61,7 +61,7 @@ fn faults(
 }
 
 /// Where an old line stands after some edits, if it is still there.
-fn line_after(edits: &[Edit], line: u32) -> Option<u32> {
+pub(super) fn line_after(edits: &[Edit], line: u32) -> Option<u32> {
     match edits[..edits.partition_point(|edit| edit.old.start <= line)].last() {
         Some(edit) => Some(edit.new.end + line.checked_sub(edit.old.end)?),
         None => Some(line),

@@ -1,4 +1,5 @@
-//! Backtests: splitting a history into past and future, and measuring how well the one foretold the other.
+//! Backtests: what reviews would have said about the newest commits; and for the papers' metrics,
+//! splitting a history into past and future, and measuring how well the one foretold the other.
 
 mod backtest;
 mod bootstrap;
@@ -9,6 +10,9 @@ mod future;
 mod metrics;
 mod random;
 mod ranking;
+mod recent;
+mod reviews;
+mod sequel;
 mod split;
 mod summary;
 mod truth;
@@ -21,6 +25,8 @@ pub use future::{future, past_changes};
 pub use metrics::{Measures, Metric};
 pub use random::Random;
 pub use ranking::Ranking;
+pub use recent::{FlaggedCommit, PastComment, RecentReviews};
+pub use sequel::{Sequel, SequelKind};
 pub use split::SamplePool;
 pub use summary::{Conclusion, MODELS, ModelComparison, Summary, Trial};
 pub use truth::{Blamed, Fault, Future, PastChange, PastHunk, faulty_lines};

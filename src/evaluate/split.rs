@@ -21,6 +21,11 @@ impl SamplePool {
         Self { window, oldest_first }
     }
 
+    /// Its commits.
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
     /// How many commits it holds.
     pub fn commits(&self) -> usize {
         self.oldest_first.len()

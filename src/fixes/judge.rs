@@ -9,19 +9,19 @@ use super::message::{Claim, Convention, MessageVerdict};
 use super::references::{References, has_prefix, without_request_number};
 use super::release::is_release_title;
 use super::words::after;
-use super::{Corrections, Verdict};
+use super::{Corrections, Readings, Verdict};
 use crate::types::{Commit, Window};
 
 /// A branch with more commits than this is no single fix.
 const LONGEST_FIX_BRANCH: usize = 20;
 
 /// Judges every commit of the window.
-pub fn judge(window: &Window, corrections: &Corrections) -> Vec<Verdict> {
+pub fn judge(window: &Window, corrections: &Corrections, known: &Readings) -> Vec<Verdict> {
     let commits = &window.commits;
     let convention = Convention::of(window);
     let descriptions: Vec<_> = commits.iter().map(|commit| Description::of(&commit.message)).collect();
     let mut readings: Vec<_> =
-        commits.iter().zip(&descriptions).map(|(commit, parted)| convention.read(&commit.message, parted)).collect();
+        commits.iter().zip(&descriptions).map(|(commit, parted)| known.read(convention, commit, parted)).collect();
     let rulings: Vec<_> = commits.iter().map(|commit| Ruling::on(commit, corrections)).collect();
     let verdict = |(position, (reading, ruling)): (usize, (&mut MessageVerdict, &Option<Ruling>))| Verdict {
         counts_as: ruling.map_or(reading.is_fix(), Ruling::is_fix).then_some(position),
@@ -39,10 +39,42 @@ pub fn judge(window: &Window, corrections: &Corrections) -> Vec<Verdict> {
     let mut history = Judge { commits, descriptions, readings, rulings, branches, verdicts };
     history.drop_touch_ups();
     let contents = history.count_requests_once();
-    let undone_by = history.find_undone(&references);
+    let undone_by = find_undone(&history.branches, &references);
     history.apply_reverts(&references, &undone_by, &contents);
     history.count_copies_once(&references, &undone_by);
     history.verdicts
+}
+
+/// For each commit, the position of the revert that undid it for good, whether either is a fix or not.
+pub fn reverted_by(window: &Window) -> Vec<Option<usize>> {
+    let branches = Branches::of(window);
+    let titles: Vec<_> = window.commits.iter().map(|commit| Description::of(&commit.message).title).collect();
+    find_undone(&branches, &References::of(window, &titles, &branches.parents_first))
+}
+
+/// For each commit, the revert that undoes it or its whole branch and is not itself undone.
+fn find_undone(branches: &Branches, references: &References) -> Vec<Option<usize>> {
+    let mut undone_by = vec![None; branches.merged_by.len()];
+    for &position in branches.parents_first.iter().rev() {
+        let with_branch = branches.merged_by[position].and_then(|merge| undone_by[merge]);
+        undone_by[position] = undone_by[position].or(with_branch);
+        if undone_by[position].is_none() {
+            references.reverts[position].iter().for_each(|&target| undone_by[target] = Some(position));
+        }
+    }
+    // A merge is undone too once every commit of its branch is.
+    let mut survives = vec![false; branches.merged_by.len()];
+    let mut last_revert = vec![None; branches.merged_by.len()];
+    for &position in &branches.parents_first {
+        if !survives[position] {
+            undone_by[position] = undone_by[position].or(last_revert[position]);
+        }
+        if let Some(merge) = branches.merged_by[position] {
+            survives[merge] |= undone_by[position].is_none();
+            last_revert[merge] = undone_by[position];
+        }
+    }
+    undone_by
 }
 
 /// Whether a commit is a pull request, merged or squashed.
@@ -202,31 +234,6 @@ impl Judge<'_> {
         let Verdict { is_security, is_by_title, .. } = self.verdicts[merge];
         self.verdicts[fix].is_security |= is_security;
         self.verdicts[fix].is_by_title |= is_by_title;
-    }
-
-    /// For each commit, the revert that undoes it or its whole branch and is not itself undone.
-    fn find_undone(&self, references: &References) -> Vec<Option<usize>> {
-        let mut undone_by = vec![None; self.commits.len()];
-        for &position in self.branches.parents_first.iter().rev() {
-            let with_branch = self.branches.merged_by[position].and_then(|merge| undone_by[merge]);
-            undone_by[position] = undone_by[position].or(with_branch);
-            if undone_by[position].is_none() {
-                references.reverts[position].iter().for_each(|&target| undone_by[target] = Some(position));
-            }
-        }
-        // A merge is undone too once every commit of its branch is.
-        let mut survives = vec![false; self.commits.len()];
-        let mut last_revert = vec![None; self.commits.len()];
-        for &position in &self.branches.parents_first {
-            if !survives[position] {
-                undone_by[position] = undone_by[position].or(last_revert[position]);
-            }
-            if let Some(merge) = self.branches.merged_by[position] {
-                survives[merge] |= undone_by[position].is_none();
-                last_revert[merge] = undone_by[position];
-            }
-        }
-        undone_by
     }
 
     fn apply_reverts(&mut self, references: &References, undone_by: &[Option<usize>], contents: &[Contents]) {

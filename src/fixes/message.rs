@@ -94,6 +94,15 @@ pub struct Convention {
 }
 
 impl Convention {
+    /// How many there are.
+    pub const COUNT: usize = 4;
+
+    /// Its number, below [`Self::COUNT`].
+    pub fn index(self) -> usize {
+        let Self { has_types, mostly_has_tickets } = self;
+        2 * usize::from(has_types) + usize::from(mostly_has_tickets)
+    }
+
     /// Recognises it from the newest commits.
     pub fn of(window: &Window) -> Self {
         let (mut all, mut typed, mut fixes, mut tickets) = (0, 0, 0, 0);

@@ -13,6 +13,7 @@ mod listing;
 mod merge;
 mod message;
 mod prose;
+mod readings;
 mod reason;
 mod references;
 mod release;
@@ -24,7 +25,9 @@ mod words;
 
 pub use citation::{cite, cite_with_reason, names};
 use description::Description;
+pub use judge::reverted_by;
 pub use listing::{JudgedCommit, Listing, list};
+pub use readings::Readings;
 use regex::Regex;
 pub use release::is_release;
 
@@ -78,10 +81,10 @@ pub struct Verdict {
 
 /// Judges every commit of the window; the result is indexed by position.
 pub fn judge(window: &Window, detection: &Detection) -> Vec<Verdict> {
-    let pattern = match detection {
-        Detection::Automatic(corrections) => return judge::judge(window, corrections),
-        Detection::Pattern(pattern) => pattern,
-    };
+    Readings::default().judge(window, detection)
+}
+
+fn judge_by_pattern(window: &Window, pattern: &Regex) -> Vec<Verdict> {
     let verdict = |(position, commit): (usize, &Commit)| {
         let is_fix = !commit.is_merge() && pattern.is_match(&commit.message);
         let reason = match is_fix {

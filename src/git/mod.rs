@@ -40,6 +40,7 @@ pub use repository::Repository;
 pub use scope::{LeftOut, Scope};
 pub use trees::PathSet;
 pub use uncommitted::Uncommitted;
+pub use walk::KnownCommits;
 
 /// The result of reading a repository.
 pub type Result<T> = std::result::Result<T, Error>;

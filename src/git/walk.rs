@@ -8,10 +8,18 @@ use foldhash::HashMap;
 use super::{Error, Reader, Repository, Result};
 use crate::types::{Commit, ObjectId, Window};
 
+/// Commits that have been read before.
+pub type KnownCommits<'a> = HashMap<ObjectId, &'a Commit>;
+
 impl Repository {
     /// The commits of `git rev-list -n DEPTH TIP`. In CI, a shallow clone is deepened as needed.
     pub fn window(&self, tip: ObjectId, depth: usize) -> Result<Window> {
         self.deepening(|| Graph::new(self).window(tip, depth))
+    }
+
+    /// A [window](Self::window) that takes what it can from `known` commits.
+    pub fn window_among(&self, known: &KnownCommits, tip: ObjectId, depth: usize) -> Result<Window> {
+        self.deepening(|| Graph { known: Some(known), ..Graph::new(self) }.window(tip, depth))
     }
 
     /// The best common ancestor of two commits. In CI, a shallow clone is deepened as needed.
@@ -39,6 +47,7 @@ impl Repository {
 struct Graph<'a> {
     repo: &'a Repository,
     reader: Reader<'a>,
+    known: Option<&'a KnownCommits<'a>>,
     commits: Vec<Commit>,
     numbers: HashMap<ObjectId, usize>,
 }
@@ -49,14 +58,17 @@ const BELOW_A_BASE: u8 = 4;
 
 impl<'a> Graph<'a> {
     fn new(repo: &'a Repository) -> Self {
-        Self { repo, reader: repo.reader(), commits: Vec::new(), numbers: HashMap::default() }
+        Self { repo, reader: repo.reader(), known: None, commits: Vec::new(), numbers: HashMap::default() }
     }
 
     fn load(&mut self, id: ObjectId, child: ObjectId) -> Result<usize> {
         if let Some(&number) = self.numbers.get(&id) {
             return Ok(number);
         }
-        let commit = self.reader.commit(id)?.ok_or_else(|| self.repo.lacks_parent(child, id))?;
+        let commit = match self.known.and_then(|known| known.get(&id)) {
+            Some(&commit) => commit.clone(),
+            None => self.reader.commit(id)?.ok_or_else(|| self.repo.lacks_parent(child, id))?,
+        };
         self.numbers.insert(id, self.commits.len());
         self.commits.push(commit);
         Ok(self.commits.len() - 1)

@@ -11,6 +11,7 @@ mod past;
 mod renames;
 mod repairs;
 mod replay;
+mod shared;
 mod timeline;
 
 use bstr::{BString, ByteSlice};
@@ -27,6 +28,7 @@ pub use options::Options;
 pub use past::{FileCommit, FilePast, Pasts};
 pub use renames::Whereabouts;
 pub use repairs::{LineWriter, Repair};
+pub use shared::SharedHistory;
 pub use timeline::Timeline;
 
 use crate::git::{DiffCache, Repository, Result};

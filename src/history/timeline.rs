@@ -1,7 +1,7 @@
 //! A window with its fixes, and the weight that age gives each commit.
 
 use super::CommitRole;
-use crate::fixes::{Detection, judge};
+use crate::fixes::{Detection, Verdict, judge};
 use crate::types::{Commit, ObjectId, Window};
 use foldhash::HashSet;
 
@@ -19,7 +19,12 @@ pub struct Timeline {
 
 impl Timeline {
     pub(super) fn new(window: Window, detection: &Detection, reformatting: &HashSet<ObjectId>) -> Self {
-        let verdicts = judge(&window, detection).into_iter().zip(&window.commits);
+        let verdicts = judge(&window, detection);
+        Self::judged(window, verdicts, reformatting)
+    }
+
+    pub(super) fn judged(window: Window, verdicts: Vec<Verdict>, reformatting: &HashSet<ObjectId>) -> Self {
+        let verdicts = verdicts.into_iter().zip(&window.commits);
         let roles = verdicts.map(|(verdict, commit)| CommitRole {
             fix: verdict.counts_as.map(|position| position as u32),
             is_final: verdict.is_final,

@@ -6,7 +6,7 @@ use super::choice::{Choice, choose};
 use super::evidence::Filler;
 use super::{Change, Compared, Finding, hotspot, lost_guard, queries, real_fixes, removed_test, undone_fix};
 use crate::git::{Repository, Result};
-use crate::history::{History, LineLog, Options};
+use crate::history::{History, LineLog, Options, SharedHistory};
 use crate::types::Skipped;
 
 /// What there is to say about a change.
@@ -16,6 +16,8 @@ pub struct Findings {
     pub open: Vec<Finding>,
     /// Those that the author knows.
     pub acknowledged: Vec<Finding>,
+    /// How many files in scope the change touches.
+    pub files: usize,
     /// Whether a shallow clone ended the search for old fixes.
     pub is_cut: bool,
     /// The files whose past could not be read.
@@ -35,6 +37,19 @@ impl<'a> Reviewer<'a> {
         Self { repo, options, log: LineLog::new(repo) }
     }
 
+    /// The findings of one of many changes, as [`review`](super::review) gives them but for their Linespots scores.
+    pub fn findings_in(&self, change: &Change, shared: &SharedHistory) -> Result<Findings> {
+        let merge_base = change.merge_base(self.repo)?;
+        let compared = Compared::new(self.repo, change, merge_base, self.options)?;
+        let has_past = compared.sources.iter().chain(&compared.tests).any(|pair| pair.change.old.is_some());
+        let mut found = match has_past {
+            true => self.findings(change, &shared.at(merge_base)?, &compared)?,
+            false => Findings { files: compared.sources.len(), ..Findings::default() },
+        };
+        found.skipped.extend(compared.skipped);
+        Ok(found)
+    }
+
     /// The findings of a change, given the history of its merge base.
     pub fn findings(&self, change: &Change, history: &History, compared: &Compared) -> Result<Findings> {
         let code = ChangedCode::new(compared);
@@ -47,7 +62,8 @@ impl<'a> Reviewer<'a> {
         candidates.extend(hotspot::find(&code, &past.fixes));
         real_fixes::keep(self.repo, &code, &mut candidates, self.options)?;
 
-        let mut found = Findings { is_cut: past.is_cut, skipped: past.skipped.clone(), ..Findings::default() };
+        let mut found =
+            Findings { files: code.sources, is_cut: past.is_cut, skipped: past.skipped.clone(), ..Findings::default() };
         let choices = choose(&code, candidates);
         if !choices.is_empty() {
             (found.open, found.acknowledged) = self.fill_in(change, history, (compared, &code), &choices)?;

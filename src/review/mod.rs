@@ -29,7 +29,7 @@ pub use change::{Change, Head};
 pub use compared::Compared;
 pub use finding::{Action, Finding, FindingKind, OtherPlace, RelatedTest, Snippet, TestState, Touch};
 pub use findings::{Findings, Reviewer};
-pub use outcome::{LeftOutFile, Omission, Review, ScoredHunk};
+pub use outcome::{FINDINGS_FOR_PEOPLE, LeftOutFile, Omission, Review, ScoredHunk};
 pub use related_tests::{RelatedTests, related_tests};
 
 use crate::git::{Repository, Result};

@@ -35,7 +35,7 @@ pub struct Review {
 }
 
 /// How many findings people read before they stop reading.
-const FINDINGS_FOR_PEOPLE: usize = 3;
+pub const FINDINGS_FOR_PEOPLE: usize = 3;
 
 impl Review {
     /// How many findings text and comments give in full.

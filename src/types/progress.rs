@@ -28,6 +28,11 @@ impl Progress {
         *self.overall.lock().unwrap_or_else(PoisonError::into_inner) = Some((done, task));
     }
 
+    /// Goes back to showing each job's own count.
+    pub fn end_overall(&self) {
+        *self.overall.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
     /// The count, and what it counts.
     pub fn state(&self) -> (usize, &'static str) {
         let overall = *self.overall.lock().unwrap_or_else(PoisonError::into_inner);

@@ -119,7 +119,8 @@ fn one_fault_gives_figures_but_no_verdict() {
 #[test]
 fn flagged_hunks_are_compared_with_all_and_with_those_of_their_size() {
     let repo = Repo::with_hotspot();
-    repo.touch_hotspot().commit("feat: add a prefix");
+    repo.set_line(HOT_FILE, HOT_LINE, "if (raw && stack.length) path = decode(path) + query + anchor(raw);")
+        .commit("feat: use anchors");
     repo.write("src/new.js", source("new", 4)).commit("feat: add a module");
     repo.set_line(HOT_FILE, HOT_LINE, "path = decode(path);").commit("fix: once more");
     let reviews = &repo.json(&["evaluate", "--origin", "HEAD~3", "--future", "2"])["reviews"];
@@ -156,7 +157,7 @@ fn several_repositories_are_pooled_however_short() {
     let result = Repo::empty_folder().json(&[&["evaluate"], &folders[..]].concat());
     let names: Vec<_> = result["samples"].as_array().unwrap().iter().map(|it| it["repository"].clone()).collect();
     assert_eq!(names, folders[..2]);
-    assert!(single.run(&["evaluate"]).ok().contains("too few fixes to tell"));
+    assert!(single.run(&["evaluate", "--metrics"]).ok().contains("too few fixes to tell"));
 }
 
 #[test]

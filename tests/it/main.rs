@@ -17,6 +17,7 @@ mod html;
 mod locate;
 mod missing_history;
 mod properties;
+mod recent_reviews;
 mod release;
 mod repositories;
 mod review;

@@ -94,6 +94,7 @@ fn locate() {
 fn evaluate() {
     let repo = shop();
     assert_formats(&repo, "evaluate", &["evaluate", "--origin", "main~5"], &["text", "json", "csv", "svg"]);
+    assert_formats(&repo, "evaluate-recent", &["evaluate"], &["text"]);
     let fix = repo.git(&["rev-parse", "main"]);
     repo.write(".git/reports.jsonl", format!(r#"{{"title": "The mean of a basket is NaN", "fix": "{fix}"}}"#));
     assert_formats(&repo, "evaluate-reports", &["evaluate", "--reports", ".git/reports.jsonl"], &["text", "json"]);
@@ -110,4 +111,6 @@ fn help() {
         let name = ["help"].into_iter().chain(command.split_whitespace()).collect::<Vec<_>>().join("-");
         assert_snapshot(&name, &folder.run(&args).ok().replace("linespots.exe", "linespots"));
     }
+    let short = |command: &str| folder.run(&command.split_whitespace().chain(["-h"]).collect::<Vec<_>>()).ok();
+    assert_snapshot("help-short", &commands.map(short).join("\n").replace("linespots.exe", "linespots"));
 }

@@ -5,7 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use crate::evaluate::{Conclusion, Estimate, Evaluation, FlagSummary, MODELS, Metric, ModelComparison, Sample};
+use super::recent::RecentJson;
+use crate::evaluate::{
+    Conclusion, Estimate, Evaluation, FlagSummary, MODELS, Metric, ModelComparison, RecentReviews, Sample,
+};
 use crate::output::csv::{cell, io_error};
 use crate::output::json::{self, VERSION};
 use crate::output::wording::count;
@@ -58,7 +61,7 @@ fn values(sample: &Sample, model: usize) -> impl Iterator<Item = f64> {
 }
 
 /// Writes one JSON object.
-pub fn json(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
+pub fn json(evaluation: &Evaluation, recent: &[RecentReviews], out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct EvaluationJson<'a> {
         version: u32,
@@ -68,6 +71,7 @@ pub fn json(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
         models: Fields<Fields<f64>>,
         comparisons: [Difference; 2],
         reviews: &'a FlagSummary,
+        recent: Vec<RecentJson<'a>>,
     }
     #[derive(Serialize)]
     struct SampleJson<'a> {
@@ -106,7 +110,8 @@ pub fn json(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
     });
     let models = by_model(|model| by_metric(summary.means.iter().map(|means| means[model])));
     let (samples, faults) = (samples.collect(), summary.faults);
-    json::write(&EvaluationJson { version: VERSION, seed: *seed, samples, faults, models, comparisons, reviews }, out)
+    let (seed, recent) = (*seed, recent.iter().map(RecentJson::of).collect());
+    json::write(&EvaluationJson { version: VERSION, seed, samples, faults, models, comparisons, reviews, recent }, out)
 }
 
 /// Writes a row for each sample and model. What was not measured is left empty.

@@ -3,13 +3,29 @@
 use std::io::{self, Write};
 
 use super::data::verdicts;
-use crate::evaluate::{Conclusion, Estimate, Evaluation, FlagSummary, MODELS, Metric, Sample};
+use crate::evaluate::{Conclusion, Estimate, Evaluation, FlagSummary, MODELS, Metric, RecentReviews, Sample};
 use crate::output::escape;
 use crate::output::text::{BOLD, skipped};
 use crate::output::wording::count;
 
-/// Writes the tables, and then the verdicts.
-pub fn write(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
+/// Writes each repository's verdict with its `top` comments, and then the metrics, if they were measured.
+pub fn write(
+    recent: &[RecentReviews],
+    top: usize,
+    measured: Option<&Evaluation>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for (nth, reviews) in recent.iter().enumerate() {
+        super::recent::write(reviews, top, out)?;
+        if nth + 1 < recent.len() || measured.is_some() {
+            writeln!(out)?;
+        }
+    }
+    measured.map_or(Ok(()), |evaluation| metrics(evaluation, out))
+}
+
+/// Writes the tables, and then what they show.
+fn metrics(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
     let Evaluation { samples, summary, reviews, .. } = evaluation;
     if !samples.is_empty() {
         table(&sample_rows(samples), out)?;
@@ -25,7 +41,7 @@ pub fn write(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
     }
     verdicts(evaluation).iter().try_for_each(|sentence| writeln!(out, "  {sentence}"))?;
     if reviews.changes > 0 {
-        writeln!(out, "\n{BOLD}Reviews{BOLD:#}")?;
+        writeln!(out, "\n{BOLD}Reviews after those origins{BOLD:#}")?;
         review_sentences(reviews).iter().try_for_each(|sentence| writeln!(out, "  {sentence}"))?;
     }
     samples.iter().try_for_each(|sample| skipped(&sample.coverage, out))

@@ -5,15 +5,18 @@
 
 mod births;
 mod fate;
+mod memo;
 mod trails;
 mod verdicts;
+mod versions;
 
 use std::sync::Arc;
 
 use bstr::BString;
 use foldhash::HashMap;
 
-use super::{History, Options};
+use self::memo::Memo;
+use super::{CommitRole, History, Options};
 use crate::git::{FilePair, FirstParents, Repository, Result};
 use crate::types::{Commit, ObjectId, Skipped};
 
@@ -93,16 +96,30 @@ pub struct LineFixes {
     pub skipped: Vec<Skipped>,
 }
 
-/// Follows lines back. It remembers the commits that it reads, so keep one for all revisions of a repository.
+/// Follows lines back. It remembers what it reads, so keep one for all revisions that are searched with the same options.
 pub struct LineLog<'a> {
     repo: &'a Repository,
+    memory: SearchMemory,
+}
+
+/// What one search leaves to the next.
+#[derive(Default)]
+struct SearchMemory {
     first_parents: FirstParents,
+    /// By the start, the path, and whether the search may leave the window.
+    origins: Memo<(ObjectId, BString, bool), versions::KnownOrigin>,
+    /// `None` at the end of a shallow clone.
+    commits: Memo<ObjectId, Option<Commit>>,
+    /// By the old tree, the new one and the path.
+    diffs: Memo<(Option<ObjectId>, ObjectId, BString), Arc<versions::VersionDiff>>,
+    /// By the commit, and the merge that brought it in.
+    old_roles: Memo<(ObjectId, Option<ObjectId>), Option<CommitRole>>,
 }
 
 /// What the parts of one search share.
 struct LineSearch<'a> {
     repo: &'a Repository,
-    first_parents: &'a FirstParents,
+    memory: &'a SearchMemory,
     history: &'a History,
     options: &'a Options,
     /// The positions of the window's commits.
@@ -113,7 +130,7 @@ struct LineSearch<'a> {
 impl<'a> LineLog<'a> {
     /// A log that has read nothing yet.
     pub fn new(repo: &'a Repository) -> Self {
-        Self { repo, first_parents: FirstParents::default() }
+        Self { repo, memory: SearchMemory::default() }
     }
 
     /// The fixes that wrote some lines of a history's newest commit. An explicit depth bounds the search.
@@ -122,10 +139,10 @@ impl<'a> LineLog<'a> {
             return Ok(LineFixes::default());
         }
         let window = &history.deepest().window;
-        self.first_parents.learn(window);
+        self.memory.first_parents.learn(window);
         let search = LineSearch {
             repo: self.repo,
-            first_parents: &self.first_parents,
+            memory: &self.memory,
             history,
             options,
             positions: window.commits.iter().map(|commit| commit.id).zip(0..).collect(),

@@ -7,7 +7,7 @@ use bstr::BString;
 
 use super::fate::{Fate, Fates, is_near, place_before};
 use super::{LineQuery, LineSearch, Sought, WrittenLine, births};
-use crate::git::{FilePair, PathSet, Readable, Result, VersionOrigin, Whitespace, diff};
+use crate::git::{FilePair, Readable, Result, VersionOrigin};
 use crate::types::{Commit, FileChange, ObjectId, Parent, Skipped};
 
 /// The most versions of files that one search reads. The most edited files of the largest projects have a tenth.
@@ -79,24 +79,23 @@ enum VersionStep {
 impl Trails<'_> {
     /// Finds the commit that made the version of a file that `start` has, and waits there.
     pub fn push(&mut self, start: ObjectId, mut trail: Trail) -> Result<()> {
-        let LineSearch { repo, first_parents, history, options, positions, .. } = self.search;
+        let LineSearch { repo, memory, history, options, positions, .. } = self.search;
         let goes_far = |line: &WrittenLine| line.sought == Sought::Line && options.depth.is_none();
         let is_unbounded = trail.lines.iter().any(goes_far);
         if trail.lines.is_empty() {
             return Ok(());
         }
-        let commit =
-            match first_parents.origin(repo, start, &trail.path, |id| is_unbounded || positions.contains_key(&id))? {
-                VersionOrigin::OutOfBounds => return Ok(()),
-                VersionOrigin::Cut => None,
-                VersionOrigin::Commit(id) if let Some(&position) = positions.get(&id) => {
-                    Some(history.deepest().commit(position).clone())
-                }
-                VersionOrigin::Commit(id) => {
-                    trail.lines.retain(goes_far);
-                    repo.whole_commit(id)?
-                }
-            };
+        let commit = match self.search.origin(start, &trail.path, is_unbounded)? {
+            VersionOrigin::OutOfBounds => return Ok(()),
+            VersionOrigin::Cut => None,
+            VersionOrigin::Commit(id) if let Some(&position) = positions.get(&id) => {
+                Some(history.deepest().commit(position).clone())
+            }
+            VersionOrigin::Commit(id) => {
+                trail.lines.retain(goes_far);
+                memory.commits.get_or_work_out(id, || repo.whole_commit(id))?
+            }
+        };
         match commit {
             None => self.followed.is_cut = true,
             Some(commit) => {
@@ -186,21 +185,9 @@ impl Trails<'_> {
         path: &BString,
         lines: &[WrittenLine],
     ) -> Result<Option<VersionStep>> {
-        let (repo, old) = (self.search.repo, parent.map(|parent| parent.tree));
-        let Some(mut change) = repo.reader().changes(old, commit.tree, Some(&PathSet::from_iter([path])))?.pop() else {
-            return Ok(Some(VersionStep::Aside(path.clone(), Vec::new())));
-        };
-        if change.old.is_none() && old.is_some() {
-            let all = repo.reader().changes(old, commit.tree, None)?;
-            let paired = repo.find_renames(vec![all], |change| change.path == *path)?.remove(0);
-            self.followed.skipped.extend(paired.missing.into_iter().map(Skipped::missing));
-            change = paired.changes.into_iter().find(|change| change.path == *path).unwrap_or(change);
-        }
-        let paths = self.pending.keys().map(|(.., path)| path).chain([path, change.old_path()]);
-        repo.prefetch_with_past(&change, commit.id, || paths.collect())?;
-        let texts = repo.reader().texts(&change)?;
-        let Some(texts) = self.readable(&change, texts) else { return Ok(None) };
-        let edits = diff(&texts[0], &texts[1], Whitespace::Counts).edits;
+        let diff = self.search.diff(commit, parent, path, self.pending.keys().map(|(.., path)| path))?;
+        self.followed.skipped.extend_from_slice(&diff.skipped);
+        let (change, Some(edits)) = (&diff.change, &diff.edits) else { return Ok(None) };
         let is_edited = |line: &WrittenLine| {
             let mut from_here =
                 edits[edits.partition_point(|edit| edit.new.end < line.then).saturating_sub(1)..].iter().take(3);
@@ -208,12 +195,13 @@ impl Trails<'_> {
                 if line.sought == Sought::Place { is_near(edit, line.then) } else { edit.new.contains(&line.then) }
             })
         };
-        Ok(Some(match lines.iter().any(is_edited) {
-            true => {
-                VersionStep::Edited(FilePair::new(change, texts, self.search.reformatting.contains(&commit.id)).into())
-            }
-            false => VersionStep::Aside(change.old_path().clone(), edits),
-        }))
+        if !lines.iter().any(is_edited) {
+            return Ok(Some(VersionStep::Aside(change.old_path().clone(), edits.clone())));
+        }
+        let texts = self.search.repo.reader().texts(change)?;
+        let is_reformatting = self.search.reformatting.contains(&commit.id);
+        let pair = self.readable(change, texts).map(|texts| FilePair::new(change.clone(), texts, is_reformatting));
+        Ok(pair.map(|pair| VersionStep::Edited(pair.into())))
     }
 
     /// Notes a file that could not be read.

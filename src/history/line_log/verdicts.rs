@@ -51,13 +51,18 @@ fn judge(search: &LineSearch, commit: &Commit, merged_by: Option<ObjectId>) -> R
         let fix = timeline.roles[position as usize].fix;
         return Ok(fix.map(|fix| (timeline.commit(fix).clone(), Some(fix), grounds(timeline.roles[fix as usize]))));
     }
+    let role =
+        search.memory.old_roles.get_or_work_out((commit.id, merged_by), || old_role(search, commit, merged_by))?;
+    Ok(role.filter(|role| role.fix.is_some()).map(|role| (commit.clone(), None, grounds(role))))
+}
+
+fn old_role(search: &LineSearch, commit: &Commit, merged_by: Option<ObjectId>) -> Result<Option<CommitRole>> {
     let alone = role_among(search, commit, commit.id, commit.parents.get(1).map_or(commit.id, |it| it.id))?;
     // Its branch can only show that a fix was a touch-up.
-    let role = match merged_by.filter(|_| alone.is_some_and(|role| role.fix.is_some())) {
+    Ok(match merged_by.filter(|_| alone.is_some_and(|role| role.fix.is_some())) {
         Some(merge) => role_among(search, commit, merge, commit.id)?.or(alone),
         None => alone,
-    };
-    Ok(role.filter(|role| role.fix.is_some()).map(|role| (commit.clone(), None, grounds(role))))
+    })
 }
 
 /// Judges a commit in a window from `tip` that, if it can, reaches another commit.

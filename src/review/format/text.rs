@@ -25,10 +25,11 @@ pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io:
 
 /// Writes just the findings that are to be given in full.
 pub fn findings(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
-    review.shown().iter().try_for_each(|finding| write_finding(finding, links, out))
+    review.shown().iter().try_for_each(|finding| writeln!(out, "{}\n", rendered(finding, links)))
 }
 
-fn write_finding(finding: &Finding, links: Option<&Links>, out: &mut dyn Write) -> io::Result<()> {
+/// One finding, without a line end.
+pub fn rendered(finding: &Finding, links: Option<&Links>) -> String {
     let (kind, rest) = (wording::title(finding), format!("this {}", wording::deed(finding, &one_line)));
     let level = if finding.kind == FindingKind::Hotspot { Level::WARNING } else { Level::ERROR };
     let snippet = Snippet::<Annotation>::source(diff(finding)).path(location(&finding.path, &finding.lines));
@@ -42,7 +43,7 @@ fn write_finding(finding: &Finding, links: Option<&Links>, out: &mut dyn Write) 
     };
     group = group.elements(listed.iter().map(fix).chain(rest).map(note));
     group = group.element(Level::HELP.message(wording::advice(finding, &escape::plain).join("\n")));
-    writeln!(out, "{}\n", Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group]))
+    Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group])
 }
 
 /// The first of the lines that the change removes here, and of those that it adds.
