@@ -52,10 +52,6 @@ fn a_depth_1_checkout_of_the_test_merge_gives_the_full_clones_findings_on_the_he
                 .for_each(|fix| drop(fix.as_object_mut().unwrap().remove("url")));
         }
         shallow["base"] = "main".into();
-        if service == GitHub {
-            // This event gives its base as a commit, without a name.
-            assert_eq!(std::mem::replace(&mut shallow["base"], json!("main")), Value::Null);
-        }
         assert_eq!(shallow, full);
         assert_eq!(world.places(), FILES.map(|path| format!("{path}:{LINE}")));
     }
