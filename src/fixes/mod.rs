@@ -20,6 +20,7 @@ mod release;
 mod security;
 #[cfg(test)]
 mod tests;
+mod tidying;
 mod vocabulary;
 mod words;
 
@@ -30,6 +31,7 @@ pub use listing::{JudgedCommit, Listing, list};
 pub use readings::Readings;
 use regex::Regex;
 pub use release::is_release;
+pub use tidying::is_tidying;
 
 use crate::types::{Commit, Window};
 

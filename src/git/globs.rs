@@ -21,6 +21,11 @@ impl Globs {
         Self { patterns: patterns.to_vec(), search: (!patterns.is_empty()).then(search) }
     }
 
+    /// Whether there are no patterns.
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
     /// Each pattern that is no exception, as it was written and on its own.
     pub(super) fn each(&self) -> impl Iterator<Item = (&str, Self)> {
         let positive = self.patterns.iter().filter(|pattern| !pattern.starts_with('!'));

@@ -7,6 +7,7 @@ mod line_log;
 mod lineage;
 mod moves;
 mod options;
+mod own_window;
 mod past;
 mod renames;
 mod repairs;
@@ -32,7 +33,7 @@ pub use shared::SharedHistory;
 pub use timeline::Timeline;
 
 use crate::git::{DiffCache, Repository, Result};
-use crate::types::{Coverage, Model, ObjectId, Skipped, Window};
+use crate::types::{Coverage, File, Model, ObjectId, Skipped, Window};
 
 /// A revision's commits, judged and ready to be replayed.
 #[derive(Clone, Debug)]
@@ -66,14 +67,28 @@ pub enum Reach<'a> {
 impl History {
     /// Reads and judges the commits that the chosen model needs.
     pub fn read(repo: &Repository, rev: ObjectId, options: &Options) -> Result<Self> {
+        Self::read_below(repo, rev, &[], options)
+    }
+
+    /// The same for the files below some paths. By default, only the commits that touch them use up the tuned window.
+    pub fn read_below(repo: &Repository, rev: ObjectId, paths: &[BString], options: &Options) -> Result<Self> {
         if options.model != Model::Tuned {
             return Ok(Self::of_window(repo.window(rev, options.model_depth())?, options));
         }
-        let window = repo.window(rev, options.full_depth())?;
+        let window = if options.depth.is_none() && !(paths.is_empty() && options.scope.include.is_empty()) {
+            let is_wanted = |file: &File| {
+                (paths.is_empty() || paths.iter().any(|path| file.is_below(path))) && options.scope.include.matches(&file.path) != Some(false)
+            };
+            let files = repo.files(repo.tree_of(rev)?, None)?.into_iter().filter(is_wanted);
+            own_window::read(repo, rev, options.full_depth(), &files.map(|file| file.path).collect())?
+        } else {
+            repo.window(rev, options.full_depth())?
+        };
         let reformatting = repo.reformatting_commits(window.commits[0].tree)?;
         // Judged apart, so that the Linespots score is the same under every model.
         let Self { paper, .. } = Self::of_window(window.prefix(options.paper_depth()), options);
-        Ok(Self { paper, full: Some(Timeline::new(window, &options.detection, &reformatting)) })
+        let pace = (options.full_depth() as f32 / window.commits.len() as f32).min(1.0);
+        Ok(Self { paper, full: Some(Timeline { pace, ..Timeline::new(window, &options.detection, &reformatting) }) })
     }
 
     /// Judges any commits, for the papers' rules alone.

@@ -9,12 +9,14 @@ use foldhash::HashSet;
 const STEEPNESS: f64 = 12.0;
 
 /// A window with its fixes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Timeline {
     /// The commits.
     pub window: Window,
     /// What each counts as, by position.
     pub roles: Vec<CommitRole>,
+    /// How much older each fix makes the earlier ones: under 1 if the window was stretched for some files.
+    pub pace: f32,
 }
 
 impl Timeline {
@@ -33,7 +35,7 @@ impl Timeline {
             is_by_title: verdict.is_by_title,
             is_security: verdict.is_security,
         });
-        Self { roles: roles.collect(), window }
+        Self { roles: roles.collect(), window, pace: 1.0 }
     }
 
     /// The commit at a position.

@@ -23,5 +23,5 @@ pub use role::Role;
 pub use source::SourceFile;
 pub use syntax::Syntax;
 pub use words::{
-    indentation, is_assertion, is_condition, is_import, is_word_byte, names, tokens, with_plain_spaces, words,
+    calls, indentation, is_assertion, is_condition, is_import, is_word_byte, names, tokens, with_plain_spaces, words,
 };

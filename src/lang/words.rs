@@ -22,6 +22,11 @@ pub fn names(code: &[u8]) -> impl Iterator<Item = &[u8]> {
     words(code).filter(|word| !is_keyword(word))
 }
 
+/// The names that a bracket follows.
+pub fn calls(code: &[u8]) -> impl Iterator<Item = &[u8]> {
+    tokens(code).zip(tokens(code).skip(1)).filter(|(_, next)| *next == b"(").flat_map(|(token, _)| names(token))
+}
+
 #[rustfmt::skip]
 fn is_keyword(word: &[u8]) -> bool {
     matches!(

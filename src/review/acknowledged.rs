@@ -33,6 +33,12 @@ impl OwnCommits {
         self.commits.iter().map(|commit| commit.author_time).min()
     }
 
+    /// Whether the change says of itself that it only tidies up.
+    pub fn are_tidying(&self) -> bool {
+        let mut own = self.commits.iter().filter(|commit| !commit.is_merge()).peekable();
+        own.peek().is_some() && own.all(|commit| fixes::is_tidying(&commit.message))
+    }
+
     /// Whether a finding of this kind tells the author nothing: each fix is named, or each is their own recent work.
     pub fn acknowledge(&self, repo: &Repository, kind: FindingKind, fixes: &[&LineFix]) -> Result<bool> {
         for fix in fixes {

@@ -1,5 +1,6 @@
 //! What a change takes away and what it adds, over all its files. Code that turns up again was not lost.
 
+use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
 use bstr::ByteSlice;
@@ -25,6 +26,8 @@ pub(super) struct ChangedCode<'a> {
     taken_names: HashMap<&'a [u8], usize>,
     /// The functions and types that no changed file defines any more.
     pub dropped: HashSet<&'a str>,
+    /// The file and lines of each function that the change adds to source, by name.
+    added_functions: OnceCell<HashMap<Vec<u8>, (usize, Lines)>>,
 }
 
 /// A hash of a line's names in their order, which survives restyling; `None` if it has none.
@@ -65,6 +68,11 @@ pub(super) fn is_statement(file: &SourceFile, line: u32) -> bool {
     }
 }
 
+/// Whether a file's logic uses a name.
+pub(super) fn has_name(file: &SourceFile, name: &[u8]) -> bool {
+    names(file.logic(&file.all())).any(|it| it == name)
+}
+
 /// The edit that removes an old line.
 pub(super) fn edit_removing(pair: &FilePair, line: u32) -> Option<&Edit> {
     let index = pair.reading.edits.partition_point(|edit| edit.old.end <= line);
@@ -100,7 +108,7 @@ impl<'a> ChangedCode<'a> {
             added.for_each(|definition| _ = dropped.remove(definition.name.as_str()));
         }
         let files = compared.sources.iter().chain(&compared.tests).collect();
-        Self { files, sources: compared.sources.len(), added_lines, taken_names, dropped }
+        Self { files, sources: compared.sources.len(), added_lines, taken_names, dropped, added_functions: OnceCell::new() }
     }
 
     /// The source files, each with its index.
@@ -111,6 +119,17 @@ impl<'a> ChangedCode<'a> {
     /// Whether the change adds a line like this one to its source, anywhere.
     pub fn adds(&self, gist: u64) -> bool {
         self.added_lines.contains(&gist)
+    }
+
+    /// Where the change adds a function of this name.
+    pub fn added_function(&self, name: &[u8]) -> Option<(&'a SourceFile, &Lines)> {
+        let of_file = |(file, pair): (usize, &'a FilePair)| {
+            let headed = move |line| pair.new.outline().at(line).filter(|it| it.header == line);
+            let added = logic_edits(pair).flat_map(|edit| edit.new.clone()).filter_map(headed);
+            added.filter(|it| it.kind == DefinitionKind::Function).map(move |it| (it.name.clone().into_bytes(), (file, it.lines.clone())))
+        };
+        let (file, lines) = self.added_functions.get_or_init(|| self.sources().flat_map(of_file).collect()).get(name)?;
+        Some((&self.files[*file].new, lines))
     }
 
     /// In how many edits the change takes a name out.

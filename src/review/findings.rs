@@ -4,7 +4,7 @@ use super::acknowledged::OwnCommits;
 use super::changed_code::ChangedCode;
 use super::choice::{Choice, choose};
 use super::evidence::Filler;
-use super::{Change, Compared, Finding, hotspot, lost_guard, queries, real_fixes, removed_test, undone_fix};
+use super::{Action, Change, Compared, Finding, hotspot, lost_guard, queries, real_fixes, removed_test, undone_fix};
 use crate::git::{Repository, Result};
 use crate::history::{History, LineLog, Options, SharedHistory};
 use crate::types::Skipped;
@@ -59,14 +59,17 @@ impl<'a> Reviewer<'a> {
         let mut candidates = lost_guard::find(&code, &guards, &past.fixes);
         candidates.extend(undone_fix::find(&code, &past.fixes));
         candidates.extend(removed_test::find(&code, &tests, &past.fixes));
-        candidates.extend(hotspot::find(&code, &past.fixes));
+        candidates.extend(hotspot::find(&code, &past.fixes, history.deepest().commit(0).time));
         real_fixes::keep(self.repo, &code, &mut candidates, self.options)?;
 
         let mut found =
             Findings { files: code.sources, is_cut: past.is_cut, skipped: past.skipped.clone(), ..Findings::default() };
-        let choices = choose(&code, candidates);
-        if !choices.is_empty() {
-            (found.open, found.acknowledged) = self.fill_in(change, history, (compared, &code), &choices)?;
+        if !candidates.is_empty() {
+            let own = OwnCommits::read(self.repo, change, self.options)?;
+            // Tidying rewrites many lines and means no harm. What it takes out of a fix still counts.
+            candidates.retain(|it| it.action != Action::Rewrites || !own.are_tidying());
+            let choices = choose(&code, candidates);
+            (found.open, found.acknowledged) = self.fill_in(&own, history, (compared, &code), &choices)?;
         }
         Ok(found)
     }
@@ -74,12 +77,11 @@ impl<'a> Reviewer<'a> {
     /// Looks up the evidence, and parts the open findings from the acknowledged ones.
     fn fill_in(
         &self,
-        change: &Change,
+        own: &OwnCommits,
         history: &History,
         (compared, code): (&Compared, &ChangedCode),
         choices: &[Choice],
     ) -> Result<(Vec<Finding>, Vec<Finding>)> {
-        let own = OwnCommits::read(self.repo, change, self.options)?;
         let now = history.deepest().commit(0).time.max(own.start().unwrap_or(0));
         let filler = Filler { code, changes: &compared.all, now };
         let cited: Vec<_> = choices.iter().flat_map(|choice| choice.fixes.iter().copied()).collect();

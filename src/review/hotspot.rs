@@ -7,16 +7,20 @@ use foldhash::{HashMap, HashSet};
 
 use super::Action;
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, edit_removing, gist, is_statement, logic_edits};
+use super::changed_code::{ChangedCode, edit_removing, gist, has_name, is_statement, logic_edits};
 use crate::git::FilePair;
 use crate::history::{Grounds, LineFix, Sought, WrittenLine};
 use crate::lang::{STRING_SPACE, SourceFile, condition_at, is_word_byte, joints, names, tokens};
 use crate::types::{Edit, Lines, file_name};
 
-/// Losing this many of a fix's names and operators is a rewrite, however large the fix was.
-const REWRITTEN_TOKENS: usize = 4;
-/// So is losing this share of them.
-const REWRITTEN_SHARE: f64 = 0.3;
+/// Losing this share of a fix's names and operators is a rewrite.
+const REWRITTEN_SHARE: f64 = 0.2;
+/// This share is enough if it is more than one token. Of a fresh fix, any token is.
+const DENTED_SHARE: f64 = 0.05;
+/// For three months, a fix is fresh.
+const FRESH_SECONDS: i64 = 90 * 86_400;
+/// How many lines an edit may replace and still be about one expression.
+const SHORT_EDIT: usize = 3;
 /// Any edit counts in a line that took this many fixes.
 const FRAGILE_FIXES: usize = 2;
 
@@ -32,7 +36,7 @@ struct Overlap<'a> {
 }
 
 /// The places where a change rewrites the fixes of the window.
-pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix]) -> Vec<Candidate<'a>> {
+pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -> Vec<Candidate<'a>> {
     let brought_back =
         LazyCell::new(|| sum(code.sources().flat_map(|(_, it)| logic_edits(it).map(|edit| gained(it, edit)))));
     let recent = fixes.iter().filter(|fix| fix.position.is_some() && fix.grounds != Grounds::Hints);
@@ -43,16 +47,21 @@ pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix]) -> Vec<Cand
 
     let candidate = |overlap: &Overlap<'a>| {
         let mut lost = overlap.overwritten();
-        lost.retain(|token, _| !code.is_swept(token));
+        // Dropping everywhere what the fix itself brought is no mere sweep.
+        lost.retain(|token, _| !code.is_swept(token) || !has_name(&overlap.fix.file.old, token));
         lost.retain(|token, _| !is_word_byte(token[0]) || !brought_back.contains_key(token));
+        // In a long edit, operators come and go by chance.
+        if overlap.edit.old.len() > SHORT_EDIT && !lost.keys().any(|token| is_word_byte(token[0])) {
+            lost.clear();
+        }
         let Overlap { fix, lines, .. } = overlap;
         let work: usize = logic_edits(&fix.file).map(|edit| total(&gained(&fix.file, edit))).sum();
         let score = (total(&lost) as f64 / work.max(1) as f64).min(1.0);
         let is_fragile = lines.iter().any(|it| fixes_of_line[&(it.query, it.now)] >= FRAGILE_FIXES);
-        let alters = overlap.alters_condition(&lost);
-        let is_rewritten = total(&lost) >= REWRITTEN_TOKENS || score >= REWRITTEN_SHARE;
+        let is_fresh = now - fix.commit.time < FRESH_SECONDS;
+        let is_rewritten = score >= REWRITTEN_SHARE || score >= DENTED_SHARE && total(&lost) > 1 || is_fresh && score > 0.0;
         let (file, old_lines) = (lines[0].query, overlap.old_lines());
-        (is_rewritten || is_fragile || alters).then_some(Candidate {
+        (is_rewritten || is_fragile || overlap.alters_condition(&lost)).then_some(Candidate {
             action: Action::Rewrites,
             fix,
             file,
@@ -118,9 +127,11 @@ impl<'a> Overlap<'a> {
         let (old, new) = (&self.pair.old, &self.pair.new);
         let Some(line) = self.lines.iter().find(|line| condition_at(old, line.now).is_some()) else { return false };
         let is_narrowed = line.before.is_none()
-            && self.edit.old.len() <= 2
+            && self.edit.old.len() <= SHORT_EDIT
             && joints(new, &self.edit.new) > joints(old, &self.edit.old);
-        is_narrowed || telling(old, &(line.now..line.now + 1)).any(|token| lost.contains_key(token))
+        // One lost token is mostly another name for the same thing.
+        let is_changed = total(lost) > 1 || lost.keys().any(|token| !is_word_byte(token[0]));
+        is_narrowed || is_changed && telling(old, &(line.now..line.now + 1)).any(|token| lost.contains_key(token))
     }
 }
 

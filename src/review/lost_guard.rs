@@ -4,10 +4,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::Action;
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, edit_removing, gist, logic_edits, named_lines};
+use super::changed_code::{ChangedCode, edit_removing, gist, has_name, logic_edits, named_lines};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
-use crate::lang::{SourceFile, condition_at, end_of_branch, joints, names, tokens};
+use crate::lang::{DefinitionKind, SourceFile, calls, condition_at, end_of_branch, is_condition, joints, names, tokens};
 use crate::types::{Edit, Lines};
 
 /// A branch with more lines than this is a feature of its own, and no guard.
@@ -41,7 +41,7 @@ pub(super) fn lost<'a>(code: &ChangedCode<'a>) -> Vec<LostGuard<'a>> {
     let added = std::cell::LazyCell::new(|| added_conditions(code));
     let mut guards = Vec::new();
     for (file, pair) in code.sources() {
-        for edit in logic_edits(pair) {
+        for edit in logic_edits(pair).filter(|edit| !is_extraction(code, pair, edit)) {
             let removed = named_lines(&pair.old, &edit.old).filter(|&(_, gist)| !code.adds(gist));
             let mut conditions: Vec<_> = removed.filter_map(|(line, _)| condition_at(&pair.old, line)).collect();
             conditions.dedup();
@@ -55,6 +55,20 @@ pub(super) fn lost<'a>(code: &ChangedCode<'a>) -> Vec<LostGuard<'a>> {
         }
     }
     guards
+}
+
+/// Whether an edit replaces code by calls to new functions, which have no fewer conditions.
+fn is_extraction(code: &ChangedCode, pair: &FilePair, edit: &Edit) -> bool {
+    let conditions = |file: &SourceFile, lines: &Lines| {
+        lines.clone().filter(|&line| is_condition(file.structure(&(line..line + 1)))).count()
+    };
+    let removed = conditions(&pair.old, &edit.old);
+    let in_helpers = || {
+        let used: Names = names(pair.new.logic(&edit.new)).collect();
+        let helpers = used.into_iter().filter_map(|name| code.added_function(name));
+        helpers.map(|(file, lines)| conditions(file, lines)).sum::<usize>()
+    };
+    removed > 0 && in_helpers() >= removed
 }
 
 /// The lost guards that fixes added.
@@ -109,11 +123,8 @@ impl<'a> LostGuard<'a> {
         };
         let heads_it = condition_at(&pair.new, edit.new.end.saturating_sub(1)).is_some() && !edit.new.is_empty();
         let calls_helper = |(_, code): (u32, &[u8])| {
-            let is_new_call = |(name, next): (&[u8], &[u8])| {
-                next == b"(" && names(name).next().is_some() && !has_name_in(&pair.old, &edit.old, name)
-            };
-            names(code).any(|name| self.subjects.contains(name))
-                && tokens(code).zip(tokens(code).skip(1)).any(is_new_call)
+            let is_new = |name: &[u8]| names(pair.old.logic(&edit.old)).all(|it| it != name);
+            names(code).any(|name| self.subjects.contains(name)) && calls(code).any(is_new)
         };
         !self.is_clause
             && (heads_it && edit.old.end == self.condition.end && keeps_branch() || new_lines().any(calls_helper))
@@ -122,7 +133,7 @@ impl<'a> LostGuard<'a> {
     /// Whether the guard's function gains code that may do its work: about its subjects, or what its branch did.
     fn is_replaced(&self, pair: &FilePair) -> bool {
         let function =
-            pair.old.outline().at(self.condition.start).filter(|it| it.kind != crate::lang::DefinitionKind::Group);
+            pair.old.outline().at(self.condition.start).filter(|it| it.kind != DefinitionKind::Group);
         let area =
             function.map_or(self.lines.start.saturating_sub(NEARBY)..self.lines.end + NEARBY, |it| it.lines.clone());
         let edits = || logic_edits(pair).filter(|edit| edit.old.start <= area.end && area.start <= edit.old.end);
@@ -188,14 +199,6 @@ impl<'a> LostGuard<'a> {
         code.sources()
             .any(|(_, pair)| logic_edits(pair).any(|edit| names(pair.new.logic(&edit.new)).any(|it| it == name)))
     }
-}
-
-fn has_name(file: &SourceFile, name: &[u8]) -> bool {
-    has_name_in(file, &file.all(), name)
-}
-
-fn has_name_in(file: &SourceFile, lines: &Lines, name: &[u8]) -> bool {
-    names(file.logic(lines)).any(|it| it == name)
 }
 
 /// The names in some code, without the values that any condition may compare with.

@@ -10,7 +10,7 @@ use super::{Action, FindingKind};
 use crate::git::{FilePair, Repository, Result};
 use crate::history::{Grounds, LineFix, Options, changes_of};
 use crate::lang::{DefinitionKind, Role};
-use crate::types::{FileChange, file_name};
+use crate::types::{Edit, FileChange, file_name};
 
 /// How many source files a commit changes, and how many lines of logic it adds or removes, whichever is more.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -19,9 +19,9 @@ struct Size {
     lines: usize,
 }
 
-/// Nineteen in twenty commits that are labelled as fixes stay within this size.
+/// A larger commit does more than fix a bug, whatever its title says.
 const FIX: Size = Size { files: 10, lines: 200 };
-/// Half of them stay within this one, and only that is believed of a body.
+/// A fix that only the body speaks of is believed up to this size.
 const SMALL_FIX: Size = Size { files: 3, lines: 40 };
 /// Faint hints are believed only of a few lines.
 const TINY_FIX: Size = Size { files: 1, lines: 8 };
@@ -88,7 +88,7 @@ fn read(repo: &Repository, changes: Vec<FileChange>) -> Result<Vec<FilePair>> {
 
 fn size_of(files: &[FilePair]) -> Size {
     let lines = |pair: &FilePair| {
-        let of_edit = |edit: &crate::types::Edit| {
+        let of_edit = |edit: &Edit| {
             named_lines(&pair.old, &edit.old).count().max(named_lines(&pair.new, &edit.new).count()).max(1)
         };
         logic_edits(pair).map(of_edit).sum::<usize>()

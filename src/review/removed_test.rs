@@ -8,11 +8,13 @@ use super::candidate::Candidate;
 use super::changed_code::{ChangedCode, edit_removing, gist};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought};
-use crate::lang::{Definition, EditKind, Role, Syntax, is_assertion, names};
+use crate::lang::{Definition, EditKind, Role, SourceFile, Syntax, is_assertion, names};
 use crate::types::Lines;
 
 /// If this share of what sets a case apart is in the added tests, it was renamed, moved or folded into a table.
 const CARRIED_OVER: f64 = 0.5;
+/// This share is enough if another case takes its very place.
+const REWRITTEN: f64 = 0.25;
 /// A name that more of a file's cases have than this is their common set-up.
 const SHARED_BY: usize = 2;
 
@@ -84,7 +86,7 @@ fn fate(pair: &FilePair, case: &Definition) -> Option<Action> {
             .any(|line| edit_removing(pair, line).is_some())
             .then_some(Action::SkipsTest);
     };
-    let checks = |file: &crate::lang::SourceFile, case: &Definition| {
+    let checks = |file: &SourceFile, case: &Definition| {
         file.structure(&(case.header + 1..case.lines.end)).lines().any(is_assertion)
     };
     let gains_code = || {
@@ -162,6 +164,9 @@ impl<'a> AddedTests<'a> {
         let kept = body.filter(|&line| is_renamed && edit_removing(pair, line).is_none());
         let kept: HashSet<_> = kept.flat_map(|line| names(pair.old.code(&(line..line + 1)))).collect();
         let carried = telling.iter().filter(|&name| self.names.contains(name) || kept.contains(name)).count();
-        self.cases.contains(case.name.as_str()) || carried > 0 && carried as f64 >= CARRIED_OVER * telling.len() as f64
+        let heads_a_case = |line| pair.new.outline().tests().any(|it| it.header == line && !it.is_skipped);
+        let is_replaced = edit_removing(pair, case.header).is_some_and(|edit| edit.new.clone().any(heads_a_case));
+        let share = if is_replaced { REWRITTEN } else { CARRIED_OVER };
+        self.cases.contains(case.name.as_str()) || carried > 0 && carried as f64 >= share * telling.len() as f64
     }
 }

@@ -6,12 +6,12 @@ use foldhash::HashSet;
 
 use super::Action;
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, is_statement, logic_edits, named_lines};
+use super::changed_code::{ChangedCode, has_name, is_statement, logic_edits, named_lines};
 use super::tally::Tally;
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
-use crate::lang::DefinitionKind;
-use crate::types::{Edit, hunks};
+use crate::lang::{DefinitionKind, SourceFile, calls};
+use crate::types::{Edit, Lines, hunks};
 
 /// How much of a fix must be reversed, and how much of the reversing edits must be that and nothing else.
 #[derive(Clone, Copy)]
@@ -95,7 +95,8 @@ fn reversal<'a>(
     let attempt = |part: &Tally, bar: Bar| {
         let (reversing, edits) = opposing(part, &near, bar)?;
         let score = reversing.opposition(part) / all.size().max(reversing.size());
-        (reversing.survival(part, whole_change) < SURVIVAL).then_some((score, edits))
+        let survives = reversing.survival(part, whole_change) >= SURVIVAL || edits.iter().any(|it| calls_anew(fix, pair, it));
+        (!survives).then_some((score, edits))
     };
     attempt(&all, WHOLE).or_else(|| {
         // If the rest of the fix is edited in other ways, it is being rewritten.
@@ -106,6 +107,11 @@ fn reversal<'a>(
         let parts = hunks(&edits, fix.old.all().end).map(|hunk| Tally::of(fix, hunk.edits));
         parts.filter(|part| part.size() >= PARTIAL_SHARE * all.size()).find_map(|part| attempt(&part, PARTIAL))
     })
+}
+
+/// Whether an edit calls something that the file did not know, before the fix or since. That may do the fix's work.
+fn calls_anew(fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
+    calls(pair.new.logic(&edit.new)).any(|name| !has_name(&pair.old, name) && !has_name(&fix.old, name))
 }
 
 /// If some edits put statements back in the order that they had before a fix moved them within their function.
@@ -133,7 +139,7 @@ fn reordering<'a>(fix: &FilePair, pair: &FilePair, near: &[&'a Edit]) -> Option<
 }
 
 /// Lines by their gist, each with the function that it is a statement of.
-fn statements(file: &crate::lang::SourceFile, lines: &crate::types::Lines) -> Vec<(Option<String>, u64)> {
+fn statements(file: &SourceFile, lines: &Lines) -> Vec<(Option<String>, u64)> {
     let function =
         |line: u32| file.outline().at(line).filter(|it| it.kind == DefinitionKind::Function && it.header < line);
     named_lines(file, lines).map(|(line, gist)| (function(line).map(|it| it.name.clone()), gist)).collect()

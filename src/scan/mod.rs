@@ -94,13 +94,10 @@ pub fn scan(repo: &Repository, rev: ObjectId, paths: &[BString], options: &Optio
     let tree = repo.tree_of(rev)?;
     let files = || -> Result<_> {
         let mut files = repo.files(tree, None)?;
-        let is_below = |file: &File, path: &BString| {
-            path.is_empty() || file.path.strip_prefix(&path[..]).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
-        };
-        if let Some(absent) = paths.iter().find(|path| !files.iter().any(|file| is_below(file, path))) {
+        if let Some(absent) = paths.iter().find(|path| !files.iter().any(|file| file.is_below(path))) {
             return Err(Error::NoSuchPath(absent.clone()));
         }
-        files.retain(|file| paths.is_empty() || paths.iter().any(|path| is_below(file, path)));
+        files.retain(|file| paths.is_empty() || paths.iter().any(|path| file.is_below(path)));
         // A file that is asked for by name is wanted, whatever its role.
         let named: Vec<_> = files.extract_if(.., |file| paths.contains(&file.path)).collect();
         options.scope.retain(repo, tree, &mut files, |file| &file.path)?;
@@ -108,7 +105,7 @@ pub fn scan(repo: &Repository, rev: ObjectId, paths: &[BString], options: &Optio
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
     };
-    let (history, files) = rayon::join(|| History::read(repo, rev, options), files);
+    let (history, files) = rayon::join(|| History::read_below(repo, rev, paths, options), files);
     let mut scan = score_files(repo, history?, files?, options)?;
     // Headers are looked for last, so that no file is read for that alone.
     let suspects = scan.files.iter().filter(|it| it.may_be_generated && !paths.contains(&it.file.path));

@@ -13,6 +13,13 @@ pub struct File {
     pub blob: ObjectId,
 }
 
+impl File {
+    /// Whether a path is the file's own, a folder above it, or empty.
+    pub fn is_below(&self, path: &[u8]) -> bool {
+        path.is_empty() || self.path.strip_prefix(path).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
+    }
+}
+
 /// A regular file that was added, deleted, edited or renamed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileChange {

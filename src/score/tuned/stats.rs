@@ -85,7 +85,7 @@ impl RepositoryStats {
                     stats.rates[class].add(path, 0.0, slow / breadths[class]);
                 }
                 weights.fix = slow / breadths[1].sqrt();
-                stats.fixes += 1.0;
+                stats.fixes += timeline.pace;
             }
             stats.commits.push(weights);
         }
