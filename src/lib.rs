@@ -14,8 +14,11 @@
 //! - **Mark**: the share of a past commit that a line carries.
 //! - **Coverage**: what a result was computed from, and which files could not be read.
 //! - **Change**: what is under review, from the merge base to the head.
-//! - **Heat**: how likely a hunk of a change is to need a fix.
-//! - **Finding**: a range of a change that deserves a second look, with the fixes that say so.
+//! - **Line log**: following a few lines backwards, through the whole history, to the fixes that wrote them.
+//! - **Guard**: a condition with the lines that depend on it.
+//! - **Candidate**: what one rule says that a change does to one fix, in one place.
+//! - **Finding**: a range of a change that deserves a second look, with the fixes that say so. It is
+//!   **acknowledged** if the change shows that its author knows them.
 //!
 //! Lines count from 0 in this library and from 1 in everything that it writes.
 

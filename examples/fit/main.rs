@@ -1,27 +1,23 @@
-//! Fits the weights of a model on a folder of clones, and tests them on each project left out in turn.
+//! Fits the weights of the tuned model on a folder of clones, and tests them on each project left out in turn.
 //!
 //! ```text
-//! cargo run --release --example fit -- lines CLONES
-//! cargo run --release --example fit -- hunks CLONES --samples 3
+//! cargo run --release --example fit -- CLONES
 //! ```
 
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "this is a command")]
 
 mod cholesky;
 mod corpus;
-mod hunks;
 mod lines;
 mod logistic;
 
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 
-/// Fits the weights of a model, and prints them with leave-one-project-out figures.
+/// Fits the weights of the tuned model, and prints them with leave-one-project-out figures.
 #[derive(Parser)]
 struct Args {
-    /// What to fit
-    target: Target,
     /// A folder that holds a full clone of each project
     clones: PathBuf,
     /// How many origins to draw in each project, if its history has room
@@ -32,18 +28,6 @@ struct Args {
     seed: u64,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Target {
-    /// The tuned model of `scan`, in src/score/tuned/weights.rs
-    Lines,
-    /// The model of hotspots, in src/score/heat.rs
-    Hunks,
-}
-
 fn main() -> anyhow::Result<()> {
-    let args = Args::parse();
-    match args.target {
-        Target::Lines => lines::run(&args),
-        Target::Hunks => hunks::run(&args),
-    }
+    lines::run(&Args::parse())
 }

@@ -77,7 +77,8 @@ impl History {
         }
         let window = if options.depth.is_none() && !(paths.is_empty() && options.scope.include.is_empty()) {
             let is_wanted = |file: &File| {
-                (paths.is_empty() || paths.iter().any(|path| file.is_below(path))) && options.scope.include.matches(&file.path) != Some(false)
+                (paths.is_empty() || paths.iter().any(|path| file.is_below(path)))
+                    && options.scope.include.matches(&file.path) != Some(false)
             };
             let files = repo.files(repo.tree_of(rev)?, None)?.into_iter().filter(is_wanted);
             own_window::read(repo, rev, options.full_depth(), &files.map(|file| file.path).collect())?
@@ -94,6 +95,11 @@ impl History {
     /// Judges any commits, for the papers' rules alone.
     pub fn of_window(window: Window, options: &Options) -> Self {
         Self { paper: Timeline::new(window, &options.detection, &HashSet::default()), full: None }
+    }
+
+    /// The same without the tuned model's window, which takes far longer to replay.
+    pub fn for_papers(&self) -> Self {
+        Self { paper: self.paper.clone(), full: None }
     }
 
     /// The deepest window that was read.

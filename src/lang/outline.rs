@@ -69,7 +69,9 @@ impl Outline {
             } else if let Some(parent) = parent.map(|it| &mut outline.definitions[it]) {
                 let first = lines[parent.header as usize + 1..].iter().find(|line| !line.trim_ascii().is_empty());
                 let is_for_a_platform = || lines[parent.header as usize..at].iter().any(|it| it.starts_with(b"#if"));
-                parent.is_skipped |= skips(line) && first.is_some_and(|first| indentation(first) == indentation(line)) && !is_for_a_platform();
+                parent.is_skipped |= skips(line)
+                    && first.is_some_and(|first| indentation(first) == indentation(line))
+                    && !is_for_a_platform();
             }
         }
         outline

@@ -108,7 +108,14 @@ impl<'a> ChangedCode<'a> {
             added.for_each(|definition| _ = dropped.remove(definition.name.as_str()));
         }
         let files = compared.sources.iter().chain(&compared.tests).collect();
-        Self { files, sources: compared.sources.len(), added_lines, taken_names, dropped, added_functions: OnceCell::new() }
+        Self {
+            files,
+            sources: compared.sources.len(),
+            added_lines,
+            taken_names,
+            dropped,
+            added_functions: OnceCell::new(),
+        }
     }
 
     /// The source files, each with its index.
@@ -126,9 +133,12 @@ impl<'a> ChangedCode<'a> {
         let of_file = |(file, pair): (usize, &'a FilePair)| {
             let headed = move |line| pair.new.outline().at(line).filter(|it| it.header == line);
             let added = logic_edits(pair).flat_map(|edit| edit.new.clone()).filter_map(headed);
-            added.filter(|it| it.kind == DefinitionKind::Function).map(move |it| (it.name.clone().into_bytes(), (file, it.lines.clone())))
+            added
+                .filter(|it| it.kind == DefinitionKind::Function)
+                .map(move |it| (it.name.clone().into_bytes(), (file, it.lines.clone())))
         };
-        let (file, lines) = self.added_functions.get_or_init(|| self.sources().flat_map(of_file).collect()).get(name)?;
+        let (file, lines) =
+            self.added_functions.get_or_init(|| self.sources().flat_map(of_file).collect()).get(name)?;
         Some((&self.files[*file].new, lines))
     }
 

@@ -59,7 +59,9 @@ pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -
         let score = (total(&lost) as f64 / work.max(1) as f64).min(1.0);
         let is_fragile = lines.iter().any(|it| fixes_of_line[&(it.query, it.now)] >= FRAGILE_FIXES);
         let is_fresh = now - fix.commit.time < FRESH_SECONDS;
-        let is_rewritten = score >= REWRITTEN_SHARE || score >= DENTED_SHARE && total(&lost) > 1 || is_fresh && score > 0.0;
+        let is_rewritten =
+            score >= REWRITTEN_SHARE || score >= DENTED_SHARE && total(&lost) > 1 || is_fresh && score > 0.0;
+        let score = if is_fragile { score.max(REWRITTEN_SHARE) } else { score };
         let (file, old_lines) = (lines[0].query, overlap.old_lines());
         (is_rewritten || is_fragile || overlap.alters_condition(&lost)).then_some(Candidate {
             action: Action::Rewrites,

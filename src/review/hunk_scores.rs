@@ -1,10 +1,9 @@
-//! The score of each hunk of a change.
+//! The papers' scores of each hunk of a change. No finding depends on them.
 
-use super::heat::Gauge;
 use super::{Compared, Finding, ScoredHunk};
 use crate::git::{DiffCache, FilePair, Repository, Result};
 use crate::history::{History, Landmarks, Pasts, Reach, Timeline};
-use crate::score::{self, HEAT_MODEL};
+use crate::score;
 use crate::types::{Hunk, Model, Skipped, hunks};
 
 /// From this many touched files on, looking at every file of every commit is quicker than picking them out.
@@ -24,28 +23,21 @@ pub(super) fn score(
         .flat_map(|pair| hunks(&pair.edits, pair.old.all().end).map(|it| pair.old.text(&it.old)));
     let landmarks = Landmarks::new(old_sides);
     let reach = if paths.len() < MANY_FILES { Reach::Lines(&landmarks) } else { Reach::Wide };
+    let history = history.for_papers();
     let replayed = history.replay(repo, &mut DiffCache::new(repo), &paths, reach)?;
-    let (gauge, mut pasts, mut scored) = (Gauge::new(history.deepest()), replayed.pasts.into_iter(), Vec::new());
+    let (mut pasts, mut scored) = (replayed.pasts.into_iter(), Vec::new());
     for pair in &compared.sources {
         let past = if pair.change.old.is_some() { pasts.next().flatten() } else { Some(Pasts::default()) };
-        scored.extend(past.iter().flat_map(|past| score_file(pair, past, &history.paper, &gauge, model)));
+        scored.extend(past.iter().flat_map(|past| score_file(pair, past, &history.paper, model)));
     }
     Ok((scored, replayed.skipped))
 }
 
-fn score_file(pair: &FilePair, past: &Pasts, paper: &Timeline, gauge: &Gauge, model: Model) -> Vec<ScoredHunk> {
-    let heats = if model == Model::Tuned { gauge.measure(pair, &past.lenient) } else { Vec::new() };
+fn score_file(pair: &FilePair, past: &Pasts, paper: &Timeline, model: Model) -> Vec<ScoredHunk> {
     let score_hunk = |hunk: Hunk| {
-        let from = &heats[heats.partition_point(|(old, _)| old.end <= hunk.old.start && !old.is_empty())..];
-        let within = from.iter().take_while(|(old, _)| old.start < hunk.old.end || old.is_empty());
-        let heat = within.map(|&(_, heat)| heat).max_by(|a, b| HEAT_MODEL.score(a).total_cmp(&HEAT_MODEL.score(b)));
         let linespots = score::linespots(paper, &past.literal.blame, hunk.old);
-        let score = match model {
-            Model::Linespots => linespots,
-            Model::Bugspots => score::bugspots(paper, &past.literal),
-            Model::Tuned => heat.map_or(0.0, |heat| HEAT_MODEL.score(&heat)),
-        };
-        ScoredHunk { path: pair.change.path.clone(), lines: hunk.new, score, linespots, heat }
+        let score = if model == Model::Bugspots { score::bugspots(paper, &past.literal) } else { linespots };
+        ScoredHunk { path: pair.change.path.clone(), lines: hunk.new, score, linespots }
     };
     hunks(&pair.edits, pair.old.all().end).map(score_hunk).collect()
 }

@@ -7,7 +7,9 @@ use super::candidate::Candidate;
 use super::changed_code::{ChangedCode, edit_removing, gist, has_name, logic_edits, named_lines};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
-use crate::lang::{DefinitionKind, SourceFile, calls, condition_at, end_of_branch, is_condition, joints, names, tokens};
+use crate::lang::{
+    DefinitionKind, SourceFile, calls, condition_at, end_of_branch, is_condition, joints, names, tokens,
+};
 use crate::types::{Edit, Lines};
 
 /// A branch with more lines than this is a feature of its own, and no guard.
@@ -132,8 +134,7 @@ impl<'a> LostGuard<'a> {
 
     /// Whether the guard's function gains code that may do its work: about its subjects, or what its branch did.
     fn is_replaced(&self, pair: &FilePair) -> bool {
-        let function =
-            pair.old.outline().at(self.condition.start).filter(|it| it.kind != DefinitionKind::Group);
+        let function = pair.old.outline().at(self.condition.start).filter(|it| it.kind != DefinitionKind::Group);
         let area =
             function.map_or(self.lines.start.saturating_sub(NEARBY)..self.lines.end + NEARBY, |it| it.lines.clone());
         let edits = || logic_edits(pair).filter(|edit| edit.old.start <= area.end && area.start <= edit.old.end);

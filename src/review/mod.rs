@@ -12,7 +12,6 @@ mod evidence;
 mod finding;
 mod findings;
 pub mod format;
-mod heat;
 mod hotspot;
 mod hunk_scores;
 mod lost_guard;

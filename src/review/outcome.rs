@@ -4,7 +4,6 @@ use bstr::BString;
 
 use super::Finding;
 use crate::git::LeftOut;
-use crate::score::Heat;
 use crate::types::{Coverage, Lines, ObjectId};
 
 /// The result of reviewing a change.
@@ -79,10 +78,8 @@ pub struct ScoredHunk {
     pub path: BString,
     /// The hunk in the head, context included; empty if nothing is left of the file.
     pub lines: Lines,
-    /// The chosen model's score.
+    /// The file's score under the Bugspots model, and otherwise the same as `linespots`.
     pub score: f64,
     /// The mean Linespots score of the hunk's old side.
     pub linespots: f64,
-    /// What the tuned model goes by; `None` if the hunk changes no code.
-    pub heat: Option<Heat>,
 }

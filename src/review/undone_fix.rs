@@ -10,7 +10,7 @@ use super::changed_code::{ChangedCode, has_name, is_statement, logic_edits, name
 use super::tally::Tally;
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
-use crate::lang::{DefinitionKind, SourceFile, calls};
+use crate::lang::{DefinitionKind, SourceFile, calls, condition_at};
 use crate::types::{Edit, Lines, hunks};
 
 /// How much of a fix must be reversed, and how much of the reversing edits must be that and nothing else.
@@ -50,6 +50,9 @@ pub(super) fn find<'a>(code: &ChangedCode, fixes: &'a [LineFix]) -> Vec<Candidat
             let near: Vec<_> = logic_edits(pair).filter(|edit| is_at(edit, lines)).collect();
             let found = reversal(&fix.file, pair, &near, &whole_change).or_else(|| reordering(&fix.file, pair, &near));
             let Some((score, edits)) = found else { continue };
+            if edits.iter().any(|edit| inverts_guard(code, &fix.file, pair, edit)) {
+                continue;
+            }
             // A function that goes whole was no longer called, unless the change takes back the rest of the fix too.
             let is_dead_code = |edit: &Edit| {
                 named_lines(&pair.old, &edit.old).next().is_some_and(|(line, _)| !code.keeps_function_of(pair, line))
@@ -95,7 +98,8 @@ fn reversal<'a>(
     let attempt = |part: &Tally, bar: Bar| {
         let (reversing, edits) = opposing(part, &near, bar)?;
         let score = reversing.opposition(part) / all.size().max(reversing.size());
-        let survives = reversing.survival(part, whole_change) >= SURVIVAL || edits.iter().any(|it| calls_anew(fix, pair, it));
+        let survives =
+            reversing.survival(part, whole_change) >= SURVIVAL || edits.iter().any(|it| calls_anew(fix, pair, it));
         (!survives).then_some((score, edits))
     };
     attempt(&all, WHOLE).or_else(|| {
@@ -107,6 +111,16 @@ fn reversal<'a>(
         let parts = hunks(&edits, fix.old.all().end).map(|hunk| Tally::of(fix, hunk.edits));
         parts.filter(|part| part.size() >= PARTIAL_SHARE * all.size()).find_map(|part| attempt(&part, PARTIAL))
     })
+}
+
+/// Whether an edit keeps a condition where the fix had found none, and the branch's lines move elsewhere.
+fn inverts_guard(code: &ChangedCode, fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
+    let has_condition = |file, lines: &Lines| lines.clone().any(|line| condition_at(file, line).is_some());
+    let mut branch = named_lines(&pair.old, &edit.old).filter(|it| condition_at(&pair.old, it.0).is_none()).peekable();
+    has_condition(&pair.new, &edit.new)
+        && logic_edits(fix).all(|it| !has_condition(&fix.old, &it.old))
+        && branch.peek().is_some()
+        && branch.all(|(_, gist)| code.adds(gist))
 }
 
 /// Whether an edit calls something that the file did not know, before the fix or since. That may do the fix's work.
