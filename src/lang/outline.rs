@@ -132,17 +132,24 @@ impl Outline {
         let is_named_test = may_be_test && (name.starts_with(b"test") || name.starts_with(b"Test"));
         let is_test = kind == DefinitionKind::Function && (is_marked_test || is_named_test);
         let kind = if is_test { DefinitionKind::Test } else { kind };
+        let is_disabled = kind == DefinitionKind::Test && name.contains_str(DISABLED);
         let is_for_tests = marks().any(|line| line.contains_str("cfg(test") || line.contains_str("cfg(all(test"));
         let callee = lines[header].trim_ascii().split(|byte| b"( ".contains(byte)).next().unwrap_or_default();
         let outer = parent.map(|index| &self.definitions[index]);
         Definition {
             kind,
-            name: name.to_str_lossy().into_owned(),
+            name: if is_disabled {
+                name.to_str_lossy().replace(DISABLED, "")
+            } else {
+                name.to_str_lossy().into_owned()
+            },
             header: header as u32,
             lines: start as u32..header as u32 + 1,
             parent,
             is_test_code: kind == DefinitionKind::Test || is_for_tests || outer.is_some_and(|it| it.is_test_code),
-            is_skipped: mark_names().chain(words(callee)).any(is_skip) || outer.is_some_and(|it| it.is_skipped),
+            is_skipped: mark_names().chain(words(callee)).any(is_skip)
+                || is_disabled
+                || outer.is_some_and(|it| it.is_skipped),
         }
     }
 }
@@ -184,6 +191,9 @@ fn start_of_annotations(lines: &[&[u8]]) -> usize {
     }
     start
 }
+
+/// GoogleTest skips a case that has this in front of its name, or of its suite's.
+const DISABLED: &str = "DISABLED_";
 
 /// A mark that skips a test everywhere. Those with a condition, such as `skipif`, have other names.
 fn is_skip(word: &[u8]) -> bool {
