@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use clap::ValueEnum;
 
 use super::args::Format;
 use super::ci::Ci;
@@ -15,7 +14,7 @@ use crate::config::{Config, FailOn};
 use crate::git::Uncommitted;
 use crate::output::Links;
 use crate::review::format::{github, gitlab, json, markdown, sarif, tests, text, wording};
-use crate::review::{Change, FindingKind, Review, related_tests, review_beyond};
+use crate::review::{Change, Review, related_tests, review_beyond};
 use crate::types::ObjectId;
 
 const FORMATS: [Format; 7] =
@@ -98,15 +97,13 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         });
     }
 
-    let mut fail_on = FindingKind::value_variants().to_vec();
-    fail_on.retain(|&kind| config.fail_on.0.iter().any(|it| it.covers(kind)));
+    let fail_on = FailOn::kinds(&config.fail_on.0);
     // One channel's failure must not keep the findings from the others.
     let saved = args.json_report.as_deref().map_or(Ok(()), |path| save_json(&review, links.as_ref(), path));
     let summarised = if args.post.is_dry_run() { Ok(()) } else { post::write_step_summary(&review, links.as_ref()) };
     let dismissed = posting.map_or(Ok(Vec::new()), |it| it.run(&review, links.as_ref(), &fail_on, format))?;
     saved.and(summarised)?;
-    let fails =
-        review.findings.iter().enumerate().any(|(index, it)| fail_on.contains(&it.kind) && !dismissed.contains(&index));
+    let fails = review.findings.iter().enumerate().any(|(index, it)| it.fails(&fail_on) && !dismissed.contains(&index));
     Ok(if fails { Exit::FailedOn } else { Exit::Analysed })
 }
 

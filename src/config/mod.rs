@@ -74,8 +74,13 @@ pub enum FailOn {
 }
 
 impl FailOn {
-    /// Whether a finding of this kind fails.
-    pub fn covers(self, kind: FindingKind) -> bool {
+    /// The kinds of finding that any of these choices fails.
+    pub fn kinds(choices: &[Self]) -> Vec<FindingKind> {
+        let all = <FindingKind as clap::ValueEnum>::value_variants().iter().copied();
+        all.filter(|&kind| choices.iter().any(|choice| choice.covers(kind))).collect()
+    }
+
+    fn covers(self, kind: FindingKind) -> bool {
         matches!(
             (self, kind),
             (Self::Any, _)

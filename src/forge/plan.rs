@@ -140,7 +140,7 @@ pub(super) fn plan(review: &Review, comments: &[Comment], diff: Option<&Diff>, p
             continue;
         }
         // Resolving a thread brings on no other, unless that one fails the job and needs a thread to be dismissed.
-        let blocks = policy.fail_on.contains(&finding.kind);
+        let blocks = finding.fails(policy.fail_on);
         blocking += usize::from(blocks);
         match thread {
             Some(thread) => inline.push((index, Place::Existing(thread))),

@@ -111,6 +111,12 @@ impl Finding {
         self.fixes.iter().any(|it| it.fix.is_security)
     }
 
+    /// Whether it is of one of the kinds that fail a review. An undone fix whose test is lost too is of both kinds.
+    pub fn fails(&self, kinds: &[FindingKind]) -> bool {
+        let loses_test = || self.tests.iter().any(|test| matches!(test.state, TestState::Lost(_)));
+        kinds.contains(&self.kind) || kinds.contains(&FindingKind::RemovedTest) && loses_test()
+    }
+
     /// The first and last line as output shows them: counted from 1, or 0 for a deleted file.
     pub fn span(&self) -> (u32, u32) {
         if self.lines.is_empty() { (0, 0) } else { (self.lines.start + 1, self.lines.end) }

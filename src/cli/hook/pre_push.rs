@@ -138,8 +138,8 @@ fn review_ref(
     leave_out(&mut review, reported);
     print(context, &review, name)?;
 
-    let fail_on = if args.fail_on.is_empty() { &config.fail_on.0 } else { &args.fail_on };
-    let fails = review.findings.iter().any(|finding| fail_on.iter().any(|kind| kind.covers(finding.kind)));
+    let fail_on = FailOn::kinds(if args.fail_on.is_empty() { &config.fail_on.0 } else { &args.fail_on });
+    let fails = review.findings.iter().any(|finding| finding.fails(&fail_on));
     reported.append(&mut review.findings);
     Ok(fails)
 }
