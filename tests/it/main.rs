@@ -8,6 +8,7 @@ mod docs;
 mod evaluate;
 mod explain;
 mod files;
+mod findings;
 mod fixes;
 mod forge;
 mod generate;

@@ -10,6 +10,7 @@ mod formats;
 mod issues;
 mod lookup;
 mod network;
+mod released;
 mod server;
 mod state;
 mod threads;

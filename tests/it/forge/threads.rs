@@ -4,7 +4,7 @@ use linespots::forge::{Access, CommentWrite, Mode, Target, keep_issue_comment};
 
 use super::state::{PERSON, Place, TOKEN};
 use super::world::*;
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, before};
 
 const CART: &str = FILES[0];
 
@@ -218,4 +218,32 @@ fn an_issue_keeps_one_edited_comment() {
     assert_eq!((world.threads().len(), world.summary().as_str()), (1, "<!-- linespots:1 locate -->\n\nTwo"));
     keep(None, Mode::Post);
     assert_eq!(world.threads(), []);
+}
+
+#[test]
+fn a_removed_test_has_a_thread_that_can_be_resolved() {
+    let case = "it('sums', () => {\n  expect(sum(cart)).toBe(3);\n});\n+it('takes an empty cart', () => {\n+  expect(mean(nothing)).toBeNull();\n+});\n";
+    let guard = format!("-{}\n+{}\n", unfixed(CART, 1), fixed(CART, 1));
+    for service in BOTH {
+        let repo = Repo::fixed(&[(CART, &guard), ("test/cart.spec.js", case)]);
+        repo.branch("topic").write("test/cart.spec.js", before(case)).commit("Trim the tests");
+        let world = World::new(service, repo);
+        let post = || (world.post(&["--fail-on", "removed-test"]).code, world.writes());
+        assert_eq!([post(), post()], [(1, 1), (1, 0)]);
+        let thread = world.threads().remove(0);
+        assert!(thread.notes[0].body.starts_with("<!-- linespots:1 removed-test "), "{thread:?}");
+        assert_eq!(thread.place.unwrap().path, "test/cart.spec.js");
+        world.state().threads[0].is_resolved = true;
+        assert_eq!(post(), (0, 0));
+    }
+}
+
+#[test]
+fn naming_the_fix_in_a_later_commit_takes_its_thread_away() {
+    for service in BOTH {
+        let world = World::new(service, undoing(&[CART]));
+        assert_eq!((world.post(&["--fail-on", "any"]).code, world.threads().len()), (1, 1));
+        world.repo.commit(&format!("Undo {} on purpose", world.repo.git(&["rev-parse", "main"])));
+        assert_eq!((world.post(&["--fail-on", "any"]).code, world.threads().len()), (0, 0));
+    }
 }

@@ -1,6 +1,7 @@
 //! Builds repositories with git, with fixed dates and no outside configuration, and runs the binary in them.
 
 mod import;
+mod story;
 
 use std::cell::Cell;
 use std::ffi::OsStr;
@@ -9,6 +10,7 @@ use std::process::Command;
 
 pub use import::Import;
 use serde_json::Value;
+pub use story::{after, assert_rows, before, summary};
 use tempfile::TempDir;
 
 /// The first commit is made on 2024-01-02, and each other a day later.

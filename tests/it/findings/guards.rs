@@ -1,0 +1,157 @@
+//! Losing a guard that a fix added undoes the fix. Keeping its logic, or dropping its feature, does not.
+
+use serde_json::json;
+
+use super::samples::{ALL, C, GO, JAVASCRIPT, PYTHON, added};
+use crate::support::{Import, Repo, after, assert_rows, before, source, summary};
+
+#[test]
+fn a_lost_guard_is_found_and_named_by_its_function() {
+    assert_rows(ALL.map(|it| (it.path, it.drop_guard(&it.repo()).told(), format!("undone-fix {}", it.function))));
+}
+
+#[test]
+fn a_guard_is_remembered_long_after_the_window_though_it_was_reworded_and_its_file_renamed() {
+    let reworded = |text: String| text.replace("holder", "tenant");
+    let mut import = Import::default();
+    import.next("Add leases").write(GO.path, before(GO.code));
+    import.next("Fix a panic for unknown ids").write(GO.path, after(GO.code));
+    import.next("Speak of tenants").write(GO.path, reworded(after(GO.code)));
+    import.next("Move the leases").delete_all().write("pool/lease.go", reworded(after(GO.code)));
+    (0..2500).for_each(|number| _ = import.next("Count").write("count.js", format!("count({number});")));
+    let findings = import.next("Simplify").write("pool/lease.go", reworded(before(GO.code))).finish().findings();
+    assert_eq!(summary(&json!(findings)), "undone-fix Renew");
+    assert_eq!(findings[0]["fixes"][0]["subject"], "Fix a panic for unknown ids");
+}
+
+#[test]
+fn a_guard_that_was_reworded_since_still_belongs_to_its_fix() {
+    let rows = [
+        (&PYTHON, "    if not parcel.is_weighed or parcel.weight <= 0:\n        raise Unweighed(parcel.label, zone)\n"),
+        (&JAVASCRIPT, "  if (!track) {\n    return player.stop({ fade: true });\n  }\n"),
+        (&JAVASCRIPT, "  if (track === undefined) return player.stop();\n"),
+        (&C, "    if (unlikely(count >\n                 room)) {\n        return -RING_FULL;\n    }\n"),
+    ];
+    assert_rows(rows.map(|(it, reworded)| {
+        let repo = it.repo();
+        repo.replace(it.path, &added(it.code), reworded).commit("Polish");
+        let finding = &it.drop_guard(&repo).try_out("Simplify")["findings"][0];
+        (reworded, format!("{} {}", finding["kind"], finding["fixes"][0]["subject"]), r#""undone-fix" "Fix a crash""#)
+    }));
+}
+
+#[test]
+fn an_arm_a_clause_or_a_small_part_of_a_fix_is_a_guard_too() {
+    let steps = source("step", 12).replace("const", "+  const");
+    let large = format!(
+        "function boot(disk) {{\n{steps}  mount(disk);\n+  if (disk.locked) return askForKey();\n  start(disk);\n}}\n"
+    );
+    let rows = [
+        (
+            "arm.js",
+            "function boot(disk) {\n  if (disk.fresh) {\n    format(disk);\n+  } else if (disk.dirty) {\n+    repair(disk);\n  } else {\n    mount(disk);\n  }\n}\n",
+            "  } else if (disk.dirty) {\n    repair(disk);\n",
+        ),
+        (
+            "arm.py",
+            "def boot(disk):\n    if disk.fresh:\n        wipe(disk)\n+    elif disk.dirty:\n+        repair(disk)\n    else:\n        mount(disk)\n",
+            "    elif disk.dirty:\n        repair(disk)\n",
+        ),
+        (
+            "clause.go",
+            "func boot(disk *Disk) {\n-\tif disk.Ready {\n+\tif disk.Ready && !disk.Ejected {\n\t\tmount(disk)\n\t}\n}\n",
+            " && !disk.Ejected",
+        ),
+        (
+            "clause.py",
+            "def boot(disk):\n    if (\n        disk.ready\n+        and not disk.ejected\n        and disk.size\n    ):\n        mount(disk)\n",
+            "        and not disk.ejected\n",
+        ),
+        ("part.js", &large, "  if (disk.locked) return askForKey();\n"),
+    ];
+    assert_rows(rows.map(|(path, patch, lost)| {
+        let repo = Repo::fixed(&[(path, patch)]);
+        repo.replace(path, "disk", "drive").commit("Speak of drives");
+        (path, repo.replace(path, &lost.replace("disk", "drive"), "").told(), "undone-fix boot")
+    }));
+}
+
+/// The sample's file with enough other code to be no rename of a file that takes one function, and that function.
+fn crowded_playlist() -> (Repo, String, String) {
+    let rest = source("setting", 40);
+    let repo = Repo::fixed(&[(JAVASCRIPT.path, &format!("{rest}{}", JAVASCRIPT.code))]);
+    let text = repo.read(JAVASCRIPT.path);
+    let (rest, function) = text.split_at(text.find("export function advance").unwrap());
+    (repo, rest.to_owned(), function.to_owned())
+}
+
+#[test]
+fn a_guard_may_go_missing_while_its_function_moves() {
+    let (repo, rest, function) = crowded_playlist();
+    let unguarded = function.replace(&added(JAVASCRIPT.code), "");
+    assert_eq!(repo.write(JAVASCRIPT.path, &rest).write("src/player.js", &function).told(), "");
+    assert_eq!(repo.write(JAVASCRIPT.path, &rest).write("src/player.js", &unguarded).told(), "undone-fix advance");
+    assert_eq!(repo.remove(JAVASCRIPT.path).write("src/queue.js", rest + &unguarded).told(), "undone-fix advance");
+}
+
+#[test]
+fn a_guard_is_followed_through_a_split_of_its_module() {
+    let (repo, rest, function) = crowded_playlist();
+    let fix = repo.git(&["rev-parse", "HEAD"]);
+    repo.remove(JAVASCRIPT.path).write("src/playlist/index.js", rest).write("src/playlist/advance.js", function);
+    repo.commit("Split the playlist");
+    repo.git(&["mv", "src/playlist", "src/queue"]);
+    repo.commit("Speak of queues");
+    let findings = &repo.replace("src/queue/advance.js", &added(JAVASCRIPT.code), "").try_out("Simplify")["findings"];
+    assert_eq!((summary(findings).as_str(), &findings[0]["fixes"][0]["id"]), ("undone-fix advance", &json!(fix)));
+}
+
+#[test]
+fn a_guard_that_survives_in_another_form_is_not_undone() {
+    let rows: [(_, &[(&str, &str)]); 5] = [
+        (&PYTHON, &[("if parcel.weight <= 0:", "if not parcel.weight > 0:")]),
+        (
+            &PYTHON,
+            &[
+                ("    if parcel.weight <= 0:\n        raise Unweighed(parcel.label)\n", "    require_weight(parcel)\n"),
+                (
+                    "def describe",
+                    "def require_weight(item):\n    if item.weight <= 0:\n        raise Unweighed(item.label)\n\n\ndef describe",
+                ),
+            ],
+        ),
+        (&GO, &[("holder := p.holders[id]\n\tif holder == nil", "holder, known := p.holders[id]\n\tif !known")]),
+        (&GO, &[("holder", "tenant")]),
+        (&C, &[("    if (count > room)\n        return RING_FULL;\n", "    count = min(count, room);\n")]),
+    ];
+    assert_rows(rows.map(|(it, edits)| {
+        let repo = it.repo();
+        edits.iter().for_each(|(from, to)| _ = repo.replace(it.path, from, to));
+        (edits, repo.told().contains("undone-fix").to_string(), "false")
+    }));
+}
+
+#[test]
+#[ignore = "known fault: it is reported as undone"]
+fn a_guard_that_is_turned_around_is_not_undone() {
+    let (repo, path) = (JAVASCRIPT.repo(), JAVASCRIPT.path);
+    repo.replace(path, &added(JAVASCRIPT.code), "  if (track) {\n");
+    let told = repo.replace(path, "volume);\n", "volume);\n  }\n  return player.stop();\n").told();
+    assert!(!told.contains("undone-fix"), "{told}");
+}
+
+#[test]
+fn deleting_the_whole_feature_is_no_finding() {
+    assert_rows(ALL.map(|it| (it.path, it.repo().remove(it.path).remove(it.test_path).told(), "")));
+    let (repo, rest, _) = crowded_playlist();
+    assert_eq!(repo.write(JAVASCRIPT.path, rest).told(), "");
+}
+
+#[test]
+fn a_guard_that_no_fix_added_is_no_finding() {
+    assert_rows(ALL.map(|it| {
+        let repo = Repo::new();
+        repo.add_fix("Add support for more inputs", &it.patches());
+        (it.path, it.drop_case(it.drop_guard(&repo)).told(), "")
+    }));
+}

@@ -1,0 +1,11 @@
+//! What a review finds in small programs of several languages, and what it says about it.
+
+mod acknowledged;
+mod citations;
+mod code;
+mod guards;
+mod left_out;
+mod linked_tests;
+mod removed_tests;
+mod samples;
+mod security;
