@@ -13,7 +13,7 @@ const MARKUP = "</script><img src=x onerror=window.injected=1><script>window.inj
 const HOSTILE_PATH = `__proto__/"><svg onload=window.injected=1>&amp; #%.js`;
 const HOSTILE_LINE = `\t::alert("${MARKUP}");`;
 const HOSTILE_SUBJECT = `fix: keep ${MARKUP} as text`;
-const FORGE = "https://forge.invalid/acme/shop";
+const FORGE = "https://github.invalid/acme/shop";
 
 const folder = mkdtempSync(join(tmpdir(), "heat-map-"));
 const repo = join(folder, "repo");
@@ -52,7 +52,7 @@ run("git", "reset", "--hard", "HEAD~");
 
 // A larger history: a long file with a fix in each of its functions, and many files in a deep folder.
 const [ENGINE, DEEP] = ["lib/core/engine.js", "lib/a/rather/long/way/down/into/the/folders/of/this/project/plugins"];
-const TANGLE = "  if (check(a) && (parse(b) || load(c)) && depth(d) > limit) { retry(request, options, attempt); } // long";
+const TANGLE = "  if (check(a) && (parse(b) || load(c)) && depth(d) > limit) { retry(request, options, attempt); }";
 const engine = { 7: TANGLE };
 for (let step = 0; step < 30; step++) {
   Object.assign(engine, { [40 * step + 1]: `function step${step}() {`, [40 * step + 40]: "}" });
@@ -63,7 +63,8 @@ for (let plugin = 0; plugin < 40; plugin++) write(`${DEEP}/plugin${plugin}.js`, 
 commit("Add the engine", ENGINE, 1200, engine);
 for (let step = 0; step < 30; step++) {
   engine[40 * step + 20] = step === 3 ? "  ok = 0;" : `  mend(${step}, check(a) && load(b));`;
-  commit(step === 3 ? "fix: stop the walrus" : `fix: mend step ${step}\n\nIt crashed on empty input.`, ENGINE, 1200, engine);
+  const message = step === 3 ? "fix: stop the walrus" : `fix: mend step ${step}\n\nIt crashed on empty input.`;
+  commit(message, ENGINE, 1200, engine);
 }
 const withEngine = run("git", "rev-parse", "HEAD").trim();
 renameSync(join(repo, "src/store.js"), join(repo, "src/shop.js"));
@@ -230,14 +231,15 @@ onPage("a file without source says why", [...LINESPOTS, "--rev", withTable], asy
 });
 
 onPage("few files stand out, and functions are listed first", LARGE, async (page) => {
-  assert.deepEqual(await page.locator(".tile:not(.open)[data-level='5'] > :first-child").allTextContents(), ["engine.js"]);
+  const hottest = page.locator(".tile:not(.open)[data-level='5'] > :first-child");
+  assert.deepEqual(await hottest.allTextContents(), ["engine.js"]);
   assert.equal(await page.getAttribute("#show-functions", "aria-pressed"), "true");
   assert.match(await text(page, "#entries a"), /^1step29.*1 fix, 1 untested.*engine.js:1161-1200fix: mend step 29$/);
 });
 
 onPage("a hot line without a fix says why it is hot", LARGE, async (page) => {
   await visit(page, `file=${ENGINE}&line=7`, "engine.js");
-  assert.match(await page.innerText("#facts"), /^No fix behind this line\s+Why it is hot.*It is long/s);
+  assert.match(await page.innerText("#facts"), /^No recent fix behind this line\s+Why it is hot.*It is long/s);
 });
 
 for (const opener of ["#entries a", ".tile:not(.open):not(.unmatched)"]) {
@@ -345,6 +347,7 @@ onPage("an opened hotspot marks its range", LINESPOTS, async (page) => {
 
 onPage("a long path in the list keeps its end", LARGE, async (page) => {
   await page.fill("#search", "plugin39");
-  const [box, path] = [await page.locator("#entries .path").boundingBox(), await page.locator("#entries bdi").boundingBox()];
+  const box = await page.locator("#entries .path").boundingBox();
+  const path = await page.locator("#entries bdi").boundingBox();
   assert.ok(path.x < box.x && path.x + path.width <= box.x + box.width + 1);
 });

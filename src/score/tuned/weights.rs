@@ -14,23 +14,23 @@ pub struct Term {
 /// The term of each of [`Signal::ALL`].
 pub const TERMS: [Term; Signal::ALL.len()] = [
     Term { weight: 1.500, typical: 0.000 },  // fix-share
-    Term { weight: 0.087, typical: 0.577 },  // nearby-fixes
-    Term { weight: 0.153, typical: 0.835 },  // line-changes
-    Term { weight: 0.168, typical: 0.123 },  // fresh-changes
-    Term { weight: 0.136, typical: 1.925 },  // nearby-changes
-    Term { weight: 0.182, typical: 1.365 },  // file-fixes
-    Term { weight: 0.166, typical: 1.622 },  // file-changes
-    Term { weight: 0.278, typical: -0.125 }, // folder-fixes
-    Term { weight: 0.174, typical: 0.108 },  // extension-fixes
-    Term { weight: -0.366, typical: 5.680 }, // file-length
-    Term { weight: -0.465, typical: 0.000 }, // test
-    Term { weight: -1.128, typical: 0.000 }, // not-code
-    Term { weight: 0.663, typical: 2.299 },  // length
-    Term { weight: 0.506, typical: 0.162 },  // calls
-    Term { weight: 0.433, typical: 0.018 },  // logic
-    Term { weight: 2.184, typical: 0.049 },  // branching
-    Term { weight: -0.710, typical: 0.043 }, // declaration
-    Term { weight: -0.389, typical: 0.081 }, // list-item
-    Term { weight: -0.044, typical: 0.574 }, // copies
-    Term { weight: 1.239, typical: 0.054 },  // seam
+    Term { weight: 0.077, typical: 0.602 },  // nearby-fixes
+    Term { weight: 0.156, typical: 0.859 },  // line-changes
+    Term { weight: 0.186, typical: 0.127 },  // fresh-changes
+    Term { weight: 0.148, typical: 1.967 },  // nearby-changes
+    Term { weight: 0.183, typical: 1.393 },  // file-fixes
+    Term { weight: 0.153, typical: 1.643 },  // file-changes
+    Term { weight: 0.247, typical: -0.108 }, // folder-fixes
+    Term { weight: 0.139, typical: 0.132 },  // extension-fixes
+    Term { weight: -0.338, typical: 5.609 }, // file-length
+    Term { weight: -0.378, typical: 0.001 }, // test
+    Term { weight: -1.192, typical: 0.000 }, // not-code
+    Term { weight: 0.636, typical: 2.188 },  // length
+    Term { weight: 0.525, typical: 0.159 },  // calls
+    Term { weight: 0.430, typical: 0.017 },  // logic
+    Term { weight: 2.107, typical: 0.050 },  // branching
+    Term { weight: -0.776, typical: 0.044 }, // declaration
+    Term { weight: -0.265, typical: 0.083 }, // list-item
+    Term { weight: -0.052, typical: 0.735 }, // copies
+    Term { weight: 1.114, typical: 0.056 },  // seam
 ];

@@ -9,8 +9,7 @@ function drawLineFacts(number, line) {
     make("li", { class: "cause" }, make("code", {}, `\u00d7${factor}`), overview.signals[signal]));
   const what = overview.model === "bugspots" ? "this file" : "this line";
   drawFacts(`Line ${number}`, [swatch(line.level), `${bandName(line.level, "line")} \u00b7 ${scoreText(line.score)}`], [
-    listing(`${line.fixes.length ? count(line.fixes.length, "fix", "fixes") : "No fix"} behind ${what}`,
-      line.fixes.map(drawFix)),
+    listing(`${fixesText(line.fixes)} behind ${what}`, line.fixes.map(drawFix)),
     ...(causes.length ? [listing("Why it is hot", causes)] : []),
   ]);
 }
@@ -19,7 +18,7 @@ function drawLineFacts(number, line) {
 function drawRangeFacts(spot) {
   if (!spot) return drawFacts("", [], []);
   drawFacts(`Lines ${spot.first}-${spot.last}`, [spot.name ?? ""], [
-    listing(`${count(spot.fixes.length, "fix", "fixes")} behind these lines`, spot.fixes.map(drawFix)),
+    listing(`${fixesText(spot.fixes)} behind these lines`, spot.fixes.map(drawFix)),
   ]);
 }
 
@@ -30,6 +29,11 @@ function drawFacts(title, aside, sections) {
   byId("line-bar").hidden = factsPane.hidden = sections.length === 0;
   fill(factsPane, sections);
   factsPane.scrollTop = 0;
+}
+
+/** The page knows only the window's fixes. @param {number[]} cited */
+function fixesText(cited) {
+  return cited.length ? count(cited.length, "fix", "fixes") : "No recent fix";
 }
 
 /** @param {string} heading @param {Node[]} entries */
@@ -56,7 +60,7 @@ function drawFileFixes(file) {
   const cited = overview.files[file].fixes;
   const present = new Set(opened.lines.flatMap((line) => line.fixes));
   const hasLines = opened.lines.length > 0 && overview.model !== "bugspots";
-  byId("fixes-title").textContent = `${cited.length ? count(cited.length, "fix", "fixes") : "No fix"} in this file`;
+  byId("fixes-title").textContent = `${fixesText(cited)} in this file`;
   fill(fixesPane, cited.map((fix) => {
     const entry = drawFix(fix);
     const button = make("button", { type: "button" }, "Go to its lines");

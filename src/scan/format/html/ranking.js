@@ -75,7 +75,8 @@ function drawEntry({ rank, item, heat, fix, isByFix }, index) {
   const link = make("a", { class: "entry", href, tabindex: index ? -1 : 0, title },
     make("span", { class: "rank", "data-level": item.level }, score > 0 ? String(rank) : "\u2013"),
     make("b", {}, name ?? item.name),
-    make("span", { class: "faint" }, count(heat.fixes.length, "fix", "fixes"), untested ? `, ${untested} untested` : ""),
+    make("span", { class: "faint" }, count(heat.fixes.length, "fix", "fixes"),
+      untested ? `, ${untested} untested` : ""),
     pathText(item.path + lines, "wide faint"),
   );
   if (fix !== undefined) link.append(make("span", { class: "wide" }, fixes[fix].subject));
