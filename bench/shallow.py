@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from statistics import geometric_mean, mean
+from typing import Any
 
 from measure import BINARY, ENVIRONMENT, git
 
@@ -65,9 +66,11 @@ def changes(clone: Path) -> Iterator[tuple[str, list[str], object]]:
             yield head, review, substance(report)
 
 
-def substance(report: dict) -> object:
+def substance(report: dict[str, Any]) -> object:
     """A report without its links, which depend on the remote."""
-    findings = [(it["kind"], it["path"], it["start_line"], [fix["id"] for fix in it["fixes"]]) for it in report["findings"]]
+    findings = [
+        (it["kind"], it["path"], it["start_line"], [fix["id"] for fix in it["fixes"]]) for it in report["findings"]
+    ]
     return findings, report["hunks"]
 
 

@@ -71,7 +71,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if format == Format::Tests {
         return list_tests(
             context,
-            &change,
+            &change.starting_at(&context.repo, merge_bases[0])?,
             &config,
             posting.is_some() || args.json_report.is_some() || !args.fail_on.is_empty(),
         );

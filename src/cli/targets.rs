@@ -104,7 +104,10 @@ fn remote_branch(repo: &Repository, branch: &str) -> git::Result<TargetTip> {
     let commit = match (repo.fetch_branch(branch), repo.try_resolve(&name)?) {
         // A checkout with all history may have been left no credentials.
         (Ok(Some(commit)), _) | (_, Some(commit)) => commit,
-        (Err(git::Error::Fetch(reason)), None) if !reason.contains(branch) => return Err(git::Error::Fetch(reason)),
+        // Git names the reference only if the server lacks it.
+        (Err(git::Error::Fetch(reason)), None) if !reason.contains("refs/heads/") => {
+            return Err(git::Error::Fetch(reason));
+        }
         _ => return Err(git::Error::UnknownRevision(name)),
     };
     Ok(TargetTip { commit, name: Some(name) })

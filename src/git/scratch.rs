@@ -54,7 +54,10 @@ impl Repository {
         if scratch.access.get().is_none() {
             // Asking git follows conditional includes, where `actions/checkout` keeps its token.
             let (mut lacking, known) = (access_settings(self.git()?)?, access_settings(git())?);
-            lacking.retain(|setting| !known.contains(setting));
+            // Each counts once, since a setting may be cleared and then given again.
+            for setting in known {
+                lacking.iter().position(|it| *it == setting).map(|index| lacking.remove(index));
+            }
             scratch.access.get_or_init(|| lacking);
         }
         let mut git = git();

@@ -20,11 +20,7 @@ pub fn review_beyond(
     limit: Option<usize>,
 ) -> Result<Review> {
     let [first, rest @ ..] = bases else { return review(repo, change, options, limit) };
-    // The caller's base is kept where it can be, for its attributes.
-    let against = |base| {
-        let is_its_own = repo.merge_bases(&[change.base], &change.tips(repo)?)?.first() == Some(&base);
-        review(repo, &Change { base: if is_its_own { change.base } else { base }, ..*change }, options, limit)
-    };
+    let against = |base| review(repo, &change.starting_at(repo, base)?, options, limit);
     let mut joined = against(*first)?;
     if rest.is_empty() {
         return Ok(joined);

@@ -46,6 +46,12 @@ impl Change {
         repo.merge_bases(&[self.base], &tips)?.first().copied().ok_or(Error::Unrelated(self.base, tips[0]))
     }
 
+    /// The same change, from one of its merge bases. The base stays if it leads there, for its attributes.
+    pub fn starting_at(&self, repo: &Repository, merge_base: ObjectId) -> Result<Self> {
+        let leads_there = repo.merge_bases(&[self.base], &self.tips(repo)?)?.first() == Some(&merge_base);
+        Ok(Self { base: if leads_there { self.base } else { merge_base }, ..*self })
+    }
+
     /// The tree whose attributes apply.
     pub(super) fn trusted_tree(&self, repo: &Repository) -> Result<ObjectId> {
         repo.tree_of(if self.trusts_only_base { self.base } else { self.tip(repo)? })

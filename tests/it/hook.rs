@@ -224,6 +224,15 @@ fn a_failed_analysis_takes_one_line_and_blocks_only_under_fail_on() {
 }
 
 #[test]
+fn settings_that_cannot_be_opened_block_the_push() {
+    let (repo, _remote) = clone();
+    calm_commit(&repo, 40);
+    std::fs::create_dir(repo.join(".linespots.yml")).unwrap();
+    let (code, said) = push(&repo, &["origin", "main"]);
+    assert!(code != 0 && said.contains("cannot read") && said.contains(".linespots.yml"), "{said}");
+}
+
+#[test]
 fn pre_commit_describes_the_push_in_variables() {
     let (repo, _remote) = clone_without_hook();
     let base = repo.git(&["rev-parse", "HEAD"]);
