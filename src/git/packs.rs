@@ -79,6 +79,8 @@ pub(super) struct Unpacker {
     inflated: Vec<u8>,
     pieces: Vec<Piece>,
     recipes: HashMap<(usize, u64), Recipe>,
+    /// Of objects that were only measured. Each merge of a branch asks about the same files again.
+    sizes: HashMap<(usize, u64), usize>,
 }
 
 impl Unpacker {
@@ -114,11 +116,15 @@ impl Unpacker {
             return Some(recipe.size as usize);
         } else if !entry.header.is_delta() {
             return entry.decompressed_size.try_into().ok();
+        } else if let Some(&size) = self.sizes.get(&(pack, entry.data_offset)) {
+            return Some(size);
         }
         let mut delta = Vec::new();
         inflate(&mut self.inflate, bundle, &entry, &mut delta)?;
         let mut rest = &delta[..];
-        varint(&mut rest).and_then(|_| varint(&mut rest))
+        let size = varint(&mut rest).and_then(|_| varint(&mut rest))?;
+        self.sizes.insert((pack, entry.data_offset), size);
+        Some(size)
     }
 
     fn recipe(&mut self, pack: usize, bundle: &Bundle, mut entry: Entry) -> Option<Recipe> {

@@ -19,12 +19,17 @@ const MAX_LINKS: usize = 40;
 pub struct PathSet {
     is_member: bool,
     children: HashMap<Vec<u8>, PathSet>,
+    /// The greatest first byte of their names. A tree is sorted, so none of them comes after a greater one.
+    last_initial: Option<u8>,
 }
 
 impl PathSet {
     /// Adds a path, and tells whether it is new.
     pub fn insert(&mut self, path: &[u8]) -> bool {
-        let node = path.split_str("/").fold(self, |node, name| node.children.entry(name.to_vec()).or_default());
+        let node = path.split_str("/").fold(self, |node, name| {
+            node.last_initial = node.last_initial.max(name.first().copied());
+            node.children.entry(name.to_vec()).or_default()
+        });
         !std::mem::replace(&mut node.is_member, true)
     }
 
@@ -142,6 +147,9 @@ impl Reader<'_> {
             old_rest = &old_rest[before.map_or(0, |entry| entry.bytes.len())..];
             new_rest = &new_rest[after.map_or(0, |entry| entry.bytes.len())..];
             let Some(entry) = after.or(before) else { break };
+            if wanted.is_some_and(|set| entry.name.first().copied() > set.last_initial) {
+                break;
+            }
             let wanted = match wanted.map(|set| set.children.get(entry.name)) {
                 Some(None) => continue,
                 wanted => wanted.flatten(),
@@ -174,7 +182,15 @@ struct TreeEntry<'a> {
 
 impl<'a> TreeEntry<'a> {
     fn len(tree: &[u8], id_len: usize) -> Option<usize> {
-        memchr::memchr(0, tree).map(|end| end + 1 + id_len)
+        // Names are so short that calling a library's search would cost more than the search.
+        let (ones, (words, rest)) = (u128::from_le_bytes([1; 16]), tree.as_chunks::<16>());
+        let in_word = |(nth, &word): (usize, &[u8; 16])| {
+            let word = u128::from_le_bytes(word);
+            let zeros = word.wrapping_sub(ones) & !word & ones << 7;
+            (zeros != 0).then(|| 16 * nth + zeros.trailing_zeros() as usize / 8)
+        };
+        let in_rest = || Some(16 * words.len() + rest.iter().position(|&byte| byte == 0)?);
+        words.iter().enumerate().find_map(in_word).or_else(in_rest).map(|end| end + 1 + id_len)
     }
 
     fn first(tree: &'a [u8], id_len: usize) -> Option<Self> {
