@@ -2,7 +2,7 @@
 
 use super::{FixedReport, Past, Result};
 use crate::fixes::cite;
-use crate::git::Repository;
+use crate::git::{ChangesByCommit, Repository};
 use crate::history::{History, Options, Whereabouts};
 use crate::types::{CitedFix, FileChange, ObjectId, SkipReason, Skipped, Window};
 use bstr::BString;
@@ -48,7 +48,13 @@ impl<'a> Archive<'a> {
         for (report, position) in fix_positions(self.reports, &window) {
             reports.entry(position).or_default().push(report);
         }
-        let history = History::of_window(window.prefix(depth), self.options);
+        // Which merges count is known only once they are judged. The other commits are compared meanwhile.
+        let plain: Vec<_> = (0..window.commits.len().min(depth)).filter(|&it| !window.commits[it].is_merge()).collect();
+        let (options, repo) = (self.options, self.repo);
+        let unread =
+            plain.iter().filter(|&&it| !self.changes.contains_key(&window.commits[it].id)).map(|&it| it as u32);
+        let (history, compared) =
+            rayon::join(|| History::of_window(window.prefix(depth), options), || repo.changes_of(&window, unread));
         let counts_as = |position: usize| history.paper.roles.get(position).and_then(|role| role.fix);
         let is_fix = |position: usize| counts_as(position) == Some(position as u32);
         let is_own_change = |position: usize| {
@@ -57,7 +63,7 @@ impl<'a> Archive<'a> {
         };
         let positions = (0..window.commits.len()).filter(|&it| is_own_change(it) || reports.contains_key(&it));
         let positions: Vec<usize> = positions.collect();
-        let skipped = self.read_changes(&window, &positions)?;
+        let skipped = self.read_changes(&window, &positions, compared?)?;
 
         let mut whereabouts = Whereabouts::new(paths);
         let (mut past, mut commits, mut used) = (Vec::new(), Vec::new(), 0);
@@ -89,11 +95,19 @@ impl<'a> Archive<'a> {
         Ok(Record { history, past, commits, reports: used, skipped })
     }
 
-    /// Reads the changes of the commits that are new to it. Renames are followed within the scope.
-    fn read_changes(&mut self, window: &Window, positions: &[usize]) -> Result<Vec<Skipped>> {
+    /// Reads the changes of the commits that are new to it, unless they were `compared`. Renames are followed within the scope.
+    fn read_changes(
+        &mut self,
+        window: &Window,
+        positions: &[usize],
+        mut compared: ChangesByCommit,
+    ) -> Result<Vec<Skipped>> {
         let unread = positions.iter().filter(|&&position| !self.changes.contains_key(&window.commits[position].id));
-        let changes = self.repo.changes_of(window, unread.map(|&position| position as u32))?;
-        let (positions, mut lists): (Vec<u32>, Vec<Vec<FileChange>>) = changes.into_iter().unzip();
+        let positions: Vec<_> = unread.map(|&position| position as u32).collect();
+        compared
+            .extend(self.repo.changes_of(window, positions.iter().copied().filter(|it| !compared.contains_key(it)))?);
+        let mut lists: Vec<_> =
+            positions.iter().map(|position| compared.remove(position).unwrap_or_default()).collect();
 
         let has_both = |list: &&Vec<FileChange>| {
             list.iter().any(|change| change.old.is_none()) && list.iter().any(|change| change.new.is_none())

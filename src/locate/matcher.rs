@@ -82,14 +82,23 @@ pub struct Matcher<'a> {
     query: &'a Query,
     names: &'a Names,
     splitter: Splitter,
-    meanings: HashMap<Box<[u8]>, Meaning>,
+    /// By [`packed`] spelling.
+    short_words: HashMap<u128, Meaning>,
+    long_words: HashMap<Box<[u8]>, Meaning>,
     parts: Vec<Option<ClueId>>,
 }
 
 impl<'a> Matcher<'a> {
     /// Prepares to search for the query's clues, and for mentions of the names.
     pub fn new(query: &'a Query, names: &'a Names) -> Self {
-        Self { query, names, splitter: Splitter::default(), meanings: HashMap::default(), parts: Vec::new() }
+        Self {
+            query,
+            names,
+            splitter: Splitter::default(),
+            short_words: HashMap::default(),
+            long_words: HashMap::default(),
+            parts: Vec::new(),
+        }
     }
 
     /// Searches one file.
@@ -97,13 +106,14 @@ impl<'a> Matcher<'a> {
         let query = self.query;
         let mut found = Matches::default();
         let (mut last_part, mut last_words) = (None, [None; 2]);
-        for text in text.lines() {
+        let mut rest = text;
+        for text in text.lines_with_terminator() {
             let line = found.lines;
             found.lines += 1;
             let mut hit = |clue: Option<ClueId>| found.hits.extend(clue.map(|clue| Hit { clue, line }));
             let mut previous = 0..0;
             for span in word_spans(text) {
-                let meaning = self.meaning(&text[span.clone()]);
+                let meaning = self.meaning(&rest[span.start..], span.len());
                 found.length += meaning.parts.len() as u32;
                 for &part in &self.parts[meaning.parts.start as usize..meaning.parts.end as usize] {
                     hit(part);
@@ -122,6 +132,7 @@ impl<'a> Matcher<'a> {
                 found.mentions.extend(meaning.name);
                 previous = span;
             }
+            rest = &rest[text.len()..];
         }
         found.mentions.sort_unstable();
         found.mentions.dedup();
@@ -130,10 +141,21 @@ impl<'a> Matcher<'a> {
         found
     }
 
-    fn meaning(&mut self, spelling: &[u8]) -> Meaning {
-        if let Some(meaning) = self.meanings.get(spelling) {
-            return meaning.clone();
+    /// The meaning of the word that takes the first `len` bytes of a text.
+    fn meaning(&mut self, text: &[u8], len: usize) -> Meaning {
+        let (spelling, short) = (&text[..len], packed(text, len));
+        if let Some(known) = short.map_or_else(|| self.long_words.get(spelling), |short| self.short_words.get(&short)) {
+            return known.clone();
         }
+        let meaning = self.work_out(spelling);
+        match short {
+            Some(short) => self.short_words.insert(short, meaning.clone()),
+            None => self.long_words.insert(spelling.into(), meaning.clone()),
+        };
+        meaning
+    }
+
+    fn work_out(&mut self, spelling: &[u8]) -> Meaning {
         let terms = &self.query.terms;
         let start = self.parts.len() as u32;
         let compound = self.splitter.split(spelling, |part, _| self.parts.push(terms.get(part).copied()));
@@ -141,15 +163,19 @@ impl<'a> Matcher<'a> {
         // A lower-case `request` is more often a variable than a file, unless files are named that way.
         let is_plain = compound.is_none() && !spelling[0].is_ascii_uppercase();
         let folded = compound.unwrap_or_else(|| folded(spelling));
-        let meaning = Meaning {
+        Meaning {
             parts: start..self.parts.len() as u32,
             compound: compound_clue,
             word: self.query.word_ids.get(&folded).copied(),
             name: self.names.ids.get(&folded).copied().filter(|&id| !is_plain || !self.names.capitalised[id as usize]),
-        };
-        self.meanings.insert(spelling.into(), meaning.clone());
-        meaning
+        }
     }
+}
+
+/// The first `len` bytes of a text as one number, which is far quicker to look up. No word holds a NUL.
+fn packed(text: &[u8], len: usize) -> Option<u128> {
+    let spare_bits = 8 * size_of::<u128>().checked_sub(len)?;
+    Some(u128::from_le_bytes(*text.first_chunk()?) & u128::MAX >> spare_bits)
 }
 
 /// Whether a word follows a defining keyword, or stands between a type and parameters, as in C and Java.
@@ -184,6 +210,13 @@ mod tests {
         let source = "let max_age;\nage(max);\nsetMaxAge()";
         assert_eq!(lines_with(ClueKind::Pair, "wrong max ages", source), [0, 2]);
         assert_eq!(lines_with(ClueKind::Compound, "maxAge is wrong", source), [0]);
+    }
+
+    #[test]
+    fn words_of_any_length_are_told_apart_up_to_the_end_of_the_text() {
+        let source = "maxAgeOfSessionsInDays\nmaxAgeOfSessions\r\nmaxAgeOfSessionz\nmaxAgeOfSession\nmaxAgeOfSessions";
+        assert_eq!(lines_with(ClueKind::Compound, "maxAgeOfSessions", source), [1, 4]);
+        assert_eq!(lines_with(ClueKind::Compound, "maxAgeOfSession", source), [3]);
     }
 
     #[test]

@@ -45,6 +45,13 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// A word in lower case and without separators, so that `max_age`, `MaxAge` and `max-age` are equal.
 pub fn folded(word: &[u8]) -> String {
+    if word.is_ascii() {
+        return word
+            .iter()
+            .filter(|byte| byte.is_ascii_alphanumeric())
+            .map(|byte| char::from(byte.to_ascii_lowercase()))
+            .collect();
+    }
     let mut lower = word.to_str_lossy().to_lowercase();
     lower.retain(char::is_alphanumeric);
     lower
