@@ -23,7 +23,7 @@ pub(super) fn review_each(
         reviewer.findings_in(&Change { base, head: Head::Commit(head), trusts_only_base: false }, &history)
     };
     // The first error is the same on every run only if all are collected.
-    let reviews: Vec<_> = parents_and_commits.par_iter().map(review).collect();
+    let reviews: Vec<_> = parents_and_commits.par_iter().with_max_len(1).map(review).collect();
     repo.progress().end_overall();
     reviews.into_iter().collect()
 }

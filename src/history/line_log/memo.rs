@@ -25,6 +25,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(key, value);
     }
 
+    pub fn clear(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// No thread waits for another's result: the work may need the thread pool, which would then be stuck.
     pub fn get_or_work_out(&self, key: K, work: impl FnOnce() -> Result<V>) -> Result<V> {
         if let Some(value) = self.get(&key) {

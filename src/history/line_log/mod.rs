@@ -11,6 +11,7 @@ mod verdicts;
 mod versions;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use bstr::BString;
 use foldhash::HashMap;
@@ -112,6 +113,10 @@ struct SearchMemory {
     commits: Memo<ObjectId, Option<Commit>>,
     /// By the old tree, the new one and the path.
     diffs: Memo<(Option<ObjectId>, ObjectId, BString), Arc<versions::VersionDiff>>,
+    /// By the path, the old blob, the new one, and whether the commit only reformats.
+    pairs: Memo<(BString, Option<ObjectId>, Option<ObjectId>, bool), Arc<FilePair>>,
+    /// How much text those hold.
+    pair_bytes: AtomicUsize,
     /// By the commit, and the merge that brought it in.
     old_roles: Memo<(ObjectId, Option<ObjectId>), Option<CommitRole>>,
 }

@@ -198,10 +198,7 @@ impl Trails<'_> {
         if !lines.iter().any(is_edited) {
             return Ok(Some(VersionStep::Aside(change.old_path().clone(), edits.clone())));
         }
-        let texts = self.search.repo.reader().texts(change)?;
-        let is_reformatting = self.search.reformatting.contains(&commit.id);
-        let pair = self.readable(change, texts).map(|texts| FilePair::new(change.clone(), texts, is_reformatting));
-        Ok(pair.map(|pair| VersionStep::Edited(pair.into())))
+        Ok(self.readable(change, self.search.pair(change, commit)?).map(VersionStep::Edited))
     }
 
     /// Notes a file that could not be read.

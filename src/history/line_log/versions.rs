@@ -2,12 +2,16 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bstr::BString;
 
-use super::LineSearch;
-use crate::git::{PathSet, Result, VersionOrigin, Whitespace, diff};
+use super::{LineSearch, SearchMemory};
+use crate::git::{FilePair, PathSet, Readable, Result, VersionOrigin, Whitespace, diff};
 use crate::types::{Commit, Edit, FileChange, ObjectId, Parent, Skipped};
+
+/// When the kept pairs of versions hold this much text, they are dropped. Lexed, they take several times as much.
+const KEPT_TEXT_BYTES: usize = 16 << 20;
 
 /// A file's version in one tree, against that in an older one.
 pub(super) struct VersionDiff {
@@ -58,6 +62,26 @@ impl LineSearch<'_> {
         let old = parent.map(|parent| parent.tree);
         let read = || self.read_diff(commit, old, path, others).map(Arc::new);
         self.memory.diffs.get_or_work_out((old, commit.tree, path.clone()), read)
+    }
+
+    /// Both versions of a file, with what their diff amounts to.
+    pub(super) fn pair(&self, change: &FileChange, commit: &Commit) -> Result<Readable<Arc<FilePair>>> {
+        let SearchMemory { pairs, pair_bytes, .. } = self.memory;
+        let is_reformatting = self.reformatting.contains(&commit.id);
+        let key = (change.path.clone(), change.old, change.new, is_reformatting);
+        if let Some(pair) = pairs.get(&key).filter(|pair| pair.change == *change) {
+            return Ok(Ok(Some(pair)));
+        }
+        let keep = |texts: [Vec<u8>; 2]| {
+            if pair_bytes.fetch_add(texts[0].len() + texts[1].len(), Relaxed) > KEPT_TEXT_BYTES {
+                pair_bytes.store(0, Relaxed);
+                pairs.clear();
+            }
+            let pair = Arc::new(FilePair::new(change.clone(), texts, is_reformatting));
+            pairs.insert(key, pair.clone());
+            pair
+        };
+        Ok(self.repo.reader().texts(change)?.map(|texts| texts.map(keep)))
     }
 
     fn read_diff<'a>(
