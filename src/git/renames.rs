@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use bstr::{BString, ByteSlice};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Reader, Repository, Result};
-use crate::types::{FileChange, MAX_FILE_SIZE, ObjectId, SkipReason, file_name, is_binary};
+use crate::types::{FileChange, MAX_FILE_SIZE, Memo, ObjectId, SkipReason, file_name, is_binary};
 
 /// Similarities are on git's scale, so that they round as git's do.
 const IDENTICAL: u64 = 60_000;
@@ -57,13 +58,17 @@ impl Repository {
         open.par_iter_mut().try_for_each(|pairing| pairing.pair_by_path_ending(self, 1, SIMILAR_NAMESAKE, &matter))?;
         open.retain(|pairing| pairing.is_open(&matter));
         self.prefetch(open.iter().flat_map(|pairing| pairing.candidates(&matter)));
-        open.par_iter_mut().try_for_each(|pairing| pairing.pair_similar_files(self, &matter))?;
+        let known = KnownPrints::default();
+        open.par_iter_mut().try_for_each(|pairing| pairing.pair_similar_files(self, &known, &matter))?;
         Ok(pairings.into_iter().map(Pairing::finish).collect())
     }
 }
 
 /// Picks some of the added files.
 type Choice<'a> = &'a dyn Fn(&FileChange) -> bool;
+
+/// Merges of branches that left long ago all seem to add and delete the same files.
+type KnownPrints = Memo<ObjectId, std::result::Result<Arc<Fingerprint>, SkipReason>>;
 
 /// Rename detection under way. Files are indices into `changes`.
 struct Pairing {
@@ -113,12 +118,12 @@ impl Pairing {
         pairs.into_iter().flat_map(|(source, target)| [self.blob(source), self.blob(target)]).collect()
     }
 
-    fn pair_similar_files(&mut self, repo: &Repository, matter: Choice) -> Result<()> {
+    fn pair_similar_files(&mut self, repo: &Repository, known: &KnownPrints, matter: Choice) -> Result<()> {
         let fits = |this: &Self| this.deleted.len() * this.added.len() <= MAX_PAIRS;
         // The other files only compete, so they are read only if there is something to compete for.
         if fits(self)
             && self.added.iter().any(|&it| !matter(&self.changes[it]))
-            && self.best_matches(repo, matter)?.is_empty()
+            && self.best_matches(repo, known, matter)?.is_empty()
         {
             return Ok(());
         }
@@ -131,7 +136,7 @@ impl Pairing {
             }
         }
         if self.is_open(matter) && fits(self) {
-            let matches = self.best_matches(repo, &|_| true)?;
+            let matches = self.best_matches(repo, known, &|_| true)?;
             self.pair(matches);
         }
         Ok(())
@@ -166,7 +171,7 @@ impl Pairing {
     }
 
     /// The likeliest sources of the chosen files, the most similar pair first.
-    fn best_matches(&mut self, repo: &Repository, chosen: Choice) -> Result<Vec<(usize, usize)>> {
+    fn best_matches(&mut self, repo: &Repository, known: &KnownPrints, chosen: Choice) -> Result<Vec<(usize, usize)>> {
         let mut reader = repo.reader();
         let mut sized = |file: &usize| (*file, reader.size(self.blob(*file)));
         let deleted: Vec<_> = self.deleted.iter().map(&mut sized).collect();
@@ -182,8 +187,11 @@ impl Pairing {
                 .collect()
         };
         let (deleted, added) = (with_peers(&deleted, &added), with_peers(&added, &deleted));
-        let mut read = |files: Vec<usize>| -> Result<Vec<(usize, Fingerprint)>> {
-            let read = |reader: &mut Reader, &file: &usize| Fingerprint::read(reader, self.blob(file));
+        let mut read = |files: Vec<usize>| -> Result<Vec<(usize, Arc<Fingerprint>)>> {
+            let read = |reader: &mut Reader, &file: &usize| {
+                let blob = self.blob(file);
+                known.get_or_work_out(blob, || Ok(Fingerprint::read(reader, blob)?.map(Arc::new)))
+            };
             let prints: Result<Vec<_>> = files.par_iter().map_init(|| repo.reader(), read).collect();
             let usable = files.into_iter().zip(prints?).filter_map(|(file, print)| {
                 if matches!(print, Err(SkipReason::Missing)) {
@@ -195,7 +203,7 @@ impl Pairing {
         };
         let (sources, targets) = (read(deleted)?, read(added)?);
         let this = &*self;
-        let best_sources = |(target, print): &(usize, Fingerprint)| {
+        let best_sources = |(target, print): &(usize, Arc<Fingerprint>)| {
             let scored = sources.iter().map(|(source, other)| (other.similarity(print), *source));
             let mut best: Vec<_> = scored
                 .filter(|&(score, _)| score >= SIMILAR)

@@ -5,7 +5,6 @@
 
 mod births;
 mod fate;
-mod memo;
 mod trails;
 mod verdicts;
 mod versions;
@@ -16,10 +15,9 @@ use std::sync::atomic::AtomicUsize;
 use bstr::BString;
 use foldhash::HashMap;
 
-use self::memo::Memo;
 use super::{CommitRole, History, Options};
 use crate::git::{FilePair, FirstParents, Repository, Result};
-use crate::types::{Commit, ObjectId, Skipped};
+use crate::types::{Commit, Memo, ObjectId, Skipped};
 
 /// What to follow in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,8 +111,8 @@ struct SearchMemory {
     commits: Memo<ObjectId, Option<Commit>>,
     /// By the old tree, the new one and the path.
     diffs: Memo<(Option<ObjectId>, ObjectId, BString), Arc<versions::VersionDiff>>,
-    /// By the path, the old blob, the new one, and whether the commit only reformats.
-    pairs: Memo<(BString, Option<ObjectId>, Option<ObjectId>, bool), Arc<FilePair>>,
+    /// By the old blob and the new one, and whether the commit only reformats.
+    pairs: Memo<([Option<ObjectId>; 2], bool), Arc<FilePair>>,
     /// How much text those hold.
     pair_bytes: AtomicUsize,
     /// By the commit, and the merge that brought it in.

@@ -68,7 +68,7 @@ impl LineSearch<'_> {
     pub(super) fn pair(&self, change: &FileChange, commit: &Commit) -> Result<Readable<Arc<FilePair>>> {
         let SearchMemory { pairs, pair_bytes, .. } = self.memory;
         let is_reformatting = self.reformatting.contains(&commit.id);
-        let key = (change.path.clone(), change.old, change.new, is_reformatting);
+        let key = ([change.old, change.new], is_reformatting);
         if let Some(pair) = pairs.get(&key).filter(|pair| pair.change == *change) {
             return Ok(Ok(Some(pair)));
         }
