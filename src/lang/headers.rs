@@ -46,7 +46,10 @@ impl Header<'_> {
         };
         let arguments = line[callee.len()..].trim_start_with(|it| it == '(' || it == ' ');
         if !arguments.starts_with(b"\"") {
-            return None;
+            // RSpec also describes a class.
+            let class =
+                words(arguments).next().filter(|word| word[0].is_ascii_uppercase() && line.ends_with(b" do"))?;
+            return (kind == DefinitionKind::Group).then(|| (kind, class.to_vec()));
         }
         // The name may hold quotes, so it ends where the code after it starts.
         let name = self.code.split_once_str("\"")?.1;

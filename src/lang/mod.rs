@@ -9,6 +9,7 @@ mod moves;
 mod outline;
 mod respaced;
 mod role;
+mod skips;
 mod source;
 mod syntax;
 mod words;

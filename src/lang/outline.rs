@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::headers::Header;
+use super::skips::{DISABLED, has_skip_option, is_skip, skips, skips_file};
 use super::{Role, Syntax, indentation, words};
 use crate::types::Lines;
 
@@ -69,10 +70,16 @@ impl Outline {
             } else if let Some(parent) = parent.map(|it| &mut outline.definitions[it]) {
                 let first = lines[parent.header as usize + 1..].iter().find(|line| !line.trim_ascii().is_empty());
                 let is_for_a_platform = || lines[parent.header as usize..at].iter().any(|it| it.starts_with(b"#if"));
-                parent.is_skipped |= skips(line)
+                let returns_at_once = parent.kind == DefinitionKind::Test
+                    && matches!(line.trim_ascii(), b"return" | b"return;")
+                    && first.is_some_and(|first| first.as_ptr() == line.as_ptr());
+                parent.is_skipped |= (skips(line) || returns_at_once)
                     && first.is_some_and(|first| indentation(first) == indentation(line))
                     && !is_for_a_platform();
             }
+        }
+        if is_in_test_file && lines.iter().any(|line| skips_file(line)) {
+            outline.definitions.iter_mut().for_each(|definition| definition.is_skipped = true);
         }
         outline
     }
@@ -149,6 +156,7 @@ impl Outline {
             is_test_code: kind == DefinitionKind::Test || is_for_tests || outer.is_some_and(|it| it.is_test_code),
             is_skipped: mark_names().chain(words(callee)).any(is_skip)
                 || is_disabled
+                || kind != DefinitionKind::Function && marks().chain(lines.last()).any(|line| has_skip_option(line))
                 || outer.is_some_and(|it| it.is_skipped),
         }
     }
@@ -190,46 +198,6 @@ fn start_of_annotations(lines: &[&[u8]]) -> usize {
         }
     }
     start
-}
-
-/// GoogleTest skips a case that has this in front of its name, or of its suite's.
-const DISABLED: &str = "DISABLED_";
-
-/// A mark that skips a test everywhere. Those with a condition, such as `skipif`, have other names.
-fn is_skip(word: &[u8]) -> bool {
-    matches!(
-        word,
-        b"skip"
-            | b"ignore"
-            | b"Ignore"
-            | b"Disabled"
-            | b"xfail"
-            | b"todo"
-            | b"xit"
-            | b"xtest"
-            | b"xdescribe"
-            | b"xcontext"
-    )
-}
-
-/// Whether a statement ends its test without a condition.
-fn skips(line: &[u8]) -> bool {
-    let callee = line.trim_ascii().split(|byte| b"( ".contains(byte)).next().unwrap_or_default();
-    let is_call = matches!(
-        callee,
-        b"skip"
-            | b"pending"
-            | b"t.Skip"
-            | b"t.Skipf"
-            | b"t.SkipNow"
-            | b"this.skip"
-            | b"pytest.skip"
-            | b"self.skipTest"
-            | b"$this->markTestSkipped"
-            | b"RETURN_SKIP"
-            | b"GTEST_SKIP"
-    );
-    is_call && !super::is_condition(line) && !line.contains_str(" = ")
 }
 
 #[cfg(test)]

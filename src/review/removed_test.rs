@@ -8,7 +8,7 @@ use super::candidate::Candidate;
 use super::changed_code::{ChangedCode, edit_removing, gist};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought};
-use crate::lang::{Definition, EditKind, Role, SourceFile, Syntax, is_assertion, names};
+use crate::lang::{Definition, DefinitionKind, EditKind, Role, SourceFile, Syntax, is_assertion, names};
 use crate::types::Lines;
 
 /// If this share of what sets a case apart is in the added tests, it was renamed, moved or folded into a table.
@@ -78,7 +78,7 @@ pub(super) fn telling_lines<'a>(pair: &'a FilePair, case: &Definition) -> impl I
 /// What a change does to a case, if that may stop it from checking anything.
 fn fate(pair: &FilePair, case: &Definition) -> Option<Action> {
     let Some(header) = line_after(pair, case.header).or_else(|| namesake(pair, case)) else {
-        return Some(Action::DeletesTest);
+        return Some(if is_renamed_out_of_the_run(pair, case) { Action::SkipsTest } else { Action::DeletesTest });
     };
     let Some(now) = pair.new.outline().tests().find(|it| it.header == header) else {
         // Without its annotation, it is a function that nothing calls.
@@ -97,6 +97,18 @@ fn fate(pair: &FilePair, case: &Definition) -> Option<Action> {
         return Some(Action::SkipsTest);
     }
     (checks(&pair.old, case) && !checks(&pair.new, now) && !gains_code()).then_some(Action::EmptiesTest)
+}
+
+/// Whether a case gains a prefix, as in `_test_login`, so that no runner finds it, and nothing calls it either.
+fn is_renamed_out_of_the_run(pair: &FilePair, case: &Definition) -> bool {
+    let Some(edit) = edit_removing(pair, case.header) else { return false };
+    let is_uncalled =
+        |name: &str| names(pair.new.code(&pair.new.all())).filter(|it| *it == name.as_bytes()).count() == 1;
+    let mut written = pair.new.outline().definitions.iter().filter(|it| edit.new.contains(&it.header));
+    written.any(|it| {
+        let has_prefix = it.name.strip_suffix(&case.name).is_some_and(|prefix| !prefix.is_empty());
+        it.kind == DefinitionKind::Function && has_prefix && is_uncalled(&it.name)
+    })
 }
 
 fn is_within(lines: &Lines, outer: &Lines) -> bool {

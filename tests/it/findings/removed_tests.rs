@@ -22,10 +22,20 @@ fn a_deleted_case_or_file_is_found() {
 fn a_skipped_case_is_found() {
     let rows = [
         (&PYTHON, "def test_rejects", "@pytest.mark.skip(reason=\"slow\")\ndef test_rejects"),
+        (&PYTHON, "def test_rejects", "def _test_rejects"),
+        (&PYTHON, "def test_describes", "pytestmark = pytest.mark.skip\n\n\ndef test_describes"),
+        (&PYTHON, "    feather =", "    return\n    feather ="),
+        (&JAVASCRIPT, "track', ()", "track', { skip: true }, ()"),
+        (&JAVASCRIPT, "  const deck", "  return;\n  const deck"),
         (&JAVASCRIPT, "it('stops", "it.skip('stops"),
         (&JAVASCRIPT, "it('stops", "xit('stops"),
         (&GO, "\terr :=", "\tt.Skip(\"flaky\")\n\terr :="),
+        (&GO, "func TestRenew", "func xTestRenew"),
         (&RUBY, "it \"spares", "xit \"spares"),
+        (&RUBY, "describe Reminder", "xdescribe Reminder"),
+        (&RUBY, "left\" do", "left\", :skip do"),
+        (&RUBY, "left\" do", "left\", skip: \"slow\" do"),
+        (&JAVA, "@Test\n    void refuses", "@Test(enabled = false)\n    void refuses"),
         (&JAVA, "    void refuses", "    @Disabled\n    void refuses"),
         (&JAVA, "    @Test\n    void refuses", "    void refuses"),
         (&RUST, "fn a_flat", "#[ignore]\nfn a_flat"),
@@ -81,6 +91,12 @@ fn a_case_that_is_folded_into_a_table_or_still_runs_is_not_removed() {
         (&JAVASCRIPT, added(JAVASCRIPT.tests), each),
         (&PYTHON, "def test_rejects".into(), "@pytest.mark.skipif(WINDOWS, reason=\"paths\")\ndef test_rejects"),
         (&GO, "\terr :=".into(), "\tif testing.Short() {\n\t\tt.Skip()\n\t}\n\terr :="),
+        (&PYTHON, "def test_describes".into(), "pytestmark = pytest.mark.skipif(WINDOWS)\ndef test_describes"),
+        (&PYTHON, "def test_rejects".into(), "def test_all():\n    _test_rejects_weightless()\ndef _test_rejects"),
+        (&JAVASCRIPT, "track', ()".into(), "track', { skip: isWindows }, ()"),
+        (&JAVASCRIPT, "  const deck".into(), "  if (isWindows) {\n    return;\n  }\n  const deck"),
+        (&RUST, "fn a_flat".into(), "#[cfg_attr(miri, ignore)]\nfn a_flat"),
+        (&RUBY, "left\" do".into(), "left\", :skip_cleanup do"),
         (&RUBY, "expect(outbox).to be_empty".into(), "verify_nothing_sent"),
     ];
     assert_rows(rows.map(|(it, from, to)| (to, it.repo().replace(it.test_path, &from, to).told(), "")));
