@@ -132,7 +132,6 @@ fn a_guard_that_survives_in_another_form_is_not_undone() {
 }
 
 #[test]
-#[ignore = "known fault: it is reported as undone"]
 fn a_guard_that_is_turned_around_is_not_undone() {
     let (repo, path) = (JAVASCRIPT.repo(), JAVASCRIPT.path);
     repo.replace(path, &added(JAVASCRIPT.code), "  if (track) {\n");
