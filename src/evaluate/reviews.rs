@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::git::{Repository, Result};
+use crate::git::{Edge, PathSet, Repository, Result};
 use crate::history::{Options, SharedHistory};
+use crate::lang::Syntax;
 use crate::review::{Change, Findings, Head, Reviewer};
-use crate::types::{ObjectId, Window};
+use crate::types::{FileChange, ObjectId, Window};
 
 /// The findings of each commit against its parent. The more of their pasts the `stretch` holds, the less is read.
 pub(super) fn review_each(
@@ -16,6 +17,9 @@ pub(super) fn review_each(
     parents_and_commits: &[(ObjectId, ObjectId)],
     options: &Options,
 ) -> Result<Vec<Findings>> {
+    if repo.fetches_files() {
+        prefetch(repo, stretch, parents_and_commits)?;
+    }
     let (reviewer, history) = (Reviewer::new(repo, options), SharedHistory::new(repo, stretch, options));
     let done = AtomicUsize::new(0);
     let review = |&(base, head): &(ObjectId, ObjectId)| {
@@ -26,4 +30,17 @@ pub(super) fn review_each(
     let reviews: Vec<_> = parents_and_commits.par_iter().with_max_len(1).map(review).collect();
     repo.progress().end_overall();
     reviews.into_iter().collect()
+}
+
+/// Fetches in one batch the versions that the stretch has of the code that the commits edit, which saves each review
+/// most of its round trips.
+fn prefetch(repo: &Repository, stretch: &Window, parents_and_commits: &[(ObjectId, ObjectId)]) -> Result<()> {
+    let mut edited = PathSet::default();
+    for &(parent, commit) in parents_and_commits {
+        let changes = repo.reader().changes(Some(repo.tree_of(parent)?), repo.tree_of(commit)?, None)?;
+        changes.iter().filter(|it| Syntax::of(&it.path).is_program()).for_each(|it| _ = edited.insert(&it.path));
+    }
+    let edges = Edge::first(stretch, (0..stretch.commits.len()).collect());
+    repo.prefetch(repo.compare_edges(&edges, Some(&edited))?.iter().flatten().flat_map(FileChange::blobs));
+    Ok(())
 }

@@ -136,3 +136,19 @@ fn a_shallow_clone_is_not_called_quiet() {
     let (repo, _) = unguarded();
     repo.clone_with(&["--depth=2"]).run(&["evaluate"]).fails(3, &["git fetch"]);
 }
+
+#[test]
+fn a_partial_clone_fetches_the_edited_files_together() {
+    let (repo, _) = unguarded();
+    for nth in 0..6 {
+        let path = format!("src/part{nth}.js");
+        repo.write(&path, source(&format!("part{nth}"), 9)).commit("feat: add a part");
+        repo.set_line(&path, 3, "changed();").commit("feat: change it");
+    }
+    let clone = repo.clone_with(&["--filter=blob:none", "--no-checkout"]);
+    let packs = || clone.join(".git/objects/pack").read_dir().unwrap().flatten();
+    let count = || packs().filter(|file| file.path().extension().is_some_and(|it| it == "pack")).count();
+    let before = count();
+    assert_eq!(clone.run(&["evaluate"]).ok(), repo.run(&["evaluate"]).ok());
+    assert_eq!(count(), before + 1);
+}
