@@ -124,7 +124,13 @@ impl RecentReviews {
     }
 }
 
-/// What was borne out comes first, then the most pressing, and then the fix that was likeliest to be forgotten.
+/// What was borne out comes first, then the most pressing, the soonest borne out, and the oldest fix.
 fn rank(PastComment { finding, sequel }: &PastComment) -> impl Ord + use<> {
-    (sequel.is_none(), finding.kind, !finding.is_security(), Reverse(finding.days_since_fix))
+    (
+        sequel.is_none(),
+        finding.kind,
+        !finding.is_security(),
+        sequel.as_ref().map(|it| it.days_later),
+        Reverse(finding.days_since_fix),
+    )
 }

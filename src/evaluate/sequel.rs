@@ -11,6 +11,8 @@ use crate::lang::EditKind;
 use crate::review::{Finding, FindingKind};
 use crate::types::{CitedFix, Edit, FileChange, Lines, Skipped, Window};
 
+const SECONDS_PER_DAY: i64 = 86_400;
+
 /// A later commit that bears out a finding.
 #[derive(Clone, Debug)]
 pub struct Sequel {
@@ -18,6 +20,8 @@ pub struct Sequel {
     pub kind: SequelKind,
     /// The commit.
     pub commit: CitedFix,
+    /// Whole days since the finding's commit.
+    pub days_later: usize,
 }
 
 /// How a later commit bears out a finding, the stronger first.
@@ -59,7 +63,11 @@ impl<'a> Sequels<'a> {
 
     /// What bore out a finding on the commit at a position. It notes the files that it could not read.
     pub fn of(&self, position: usize, finding: &Finding, skipped: &mut Vec<Skipped>) -> Result<Option<Sequel>> {
-        let sequel = |kind, later: usize| Sequel { kind, commit: cite(&self.window.commits[later]) };
+        let sequel = |kind, later: usize| {
+            let (flagged, later) = (&self.window.commits[position], &self.window.commits[later]);
+            let days_later = (later.time.saturating_sub(flagged.time) / SECONDS_PER_DAY).try_into().unwrap_or(0);
+            Sequel { kind, commit: cite(later), days_later }
+        };
         Ok(match self.reverted_by[position] {
             Some(revert) => Some(sequel(SequelKind::Revert, revert)),
             // What a fix writes where a test used to be is another test.

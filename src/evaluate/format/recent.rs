@@ -28,12 +28,15 @@ pub fn write(recent: &RecentReviews, top: usize, out: &mut dyn Write) -> io::Res
     for (FlaggedCommit { commit, .. }, comment) in &best {
         writeln!(out, "\n{BOLD}On{BOLD:#} {}", citation(commit))?;
         writeln!(out, "{}", text::rendered(&comment.finding, None))?;
-        writeln!(out, "{BOLD}What happened next:{BOLD:#} {}", what_happened(commit, comment))?;
+        writeln!(out, "{BOLD}What happened next:{BOLD:#} {}", what_happened(comment))?;
     }
     if let Some((first, _)) = best.first() {
         let id = first.commit.id.short();
-        let more = if best.len() < recent.flagged.len() { "--top 0 shows a comment on each commit. " } else { "" };
-        writeln!(out, "\n{more}For a whole review: linespots review --base {id}~ --head {id}")?;
+        writeln!(out)?;
+        if best.len() < recent.flagged.len() {
+            writeln!(out, "Those are the best, and not a fair sample. --top 0 shows a comment on each commit.")?;
+        }
+        writeln!(out, "For a commit's whole review: linespots review --base {id}~ --head {id}")?;
     }
     skipped(&recent.coverage, out)
 }
@@ -94,7 +97,7 @@ fn acknowledged(recent: &RecentReviews) -> Option<String> {
         .then(|| format!("It would have kept quiet on {commits} whose author named the fix, or had just made it."))
 }
 
-fn what_happened(flagged: &CitedFix, PastComment { finding, sequel }: &PastComment) -> String {
+fn what_happened(PastComment { finding, sequel }: &PastComment) -> String {
     let Some(sequel) = sequel else {
         return match finding.kind {
             FindingKind::RemovedTest => "the commit has not been reverted.".to_owned(),
@@ -105,9 +108,9 @@ fn what_happened(flagged: &CitedFix, PastComment { finding, sequel }: &PastComme
         SequelKind::Revert => "the commit was reverted",
         SequelKind::Fix => "a fix changed these lines",
     };
-    let when = match sequel.commit.time.saturating_sub(flagged.time) / 86_400 {
-        ..=0 => "within a day".to_owned(),
-        days => format!("{} later", count(days as usize, "day", "days")),
+    let when = match sequel.days_later {
+        0 => "within a day".to_owned(),
+        days => format!("{} later", count(days, "day", "days")),
     };
     format!("{deed} {when}.\n  {}", citation(&sequel.commit))
 }
