@@ -5,9 +5,9 @@ use super::vocabulary::Sense;
 use super::words::Words;
 
 /// Other words for tidying, which the vocabulary leaves open because a fix's message may have them too.
-const WORDS: [&str; 5] = ["chore", "style", "warning", "warnings", "modernize"];
+const WORDS: [&str; 8] = ["chore", "style", "warning", "warnings", "modernize", "typing", "sonar", "revert"];
 
-/// Whether a commit's title speaks of linters, warnings, spelling or the like.
+/// Whether a commit's title speaks of linters, warnings, spelling or the like, or of going back.
 pub fn is_tidying(message: &str) -> bool {
     let is_listed = |text: &str| WORDS.iter().any(|word| text.eq_ignore_ascii_case(word));
     Words::new(Description::of(message).title).any(|word| word.sense == Sense::Chore || is_listed(word.text))

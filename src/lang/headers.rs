@@ -28,6 +28,7 @@ impl Header<'_> {
         (self.is_in_test_file.then(|| self.test_call(line)).flatten())
             .or_else(|| after_keyword(line, self.syntax))
             .or_else(|| assigned_function(line).filter(|_| self.syntax != Syntax::Rust).map(function))
+            .or_else(|| self.long_arrow_function(line).map(function))
             .or_else(|| self.with_parameters(line).map(function))
     }
 
@@ -57,6 +58,16 @@ impl Header<'_> {
         Some((kind, with_plain_spaces(&name[..end.unwrap_or(name.len())])))
     }
 
+    /// `const name = (`, with the parameters on the next lines and an arrow after them.
+    fn long_arrow_function<'l>(&self, line: &'l [u8]) -> Option<&'l [u8]> {
+        let (target, value) = line.split_once_str(" = ").filter(|_| self.syntax == Syntax::JavaScript)?;
+        let opens = value.ends_with(b"(") && (matches!(value, b"(" | b"async (") || value.starts_with(b"<"));
+        let mut rest = self.lines[1..].iter().take(if opens { PARAMETER_LINES } else { 0 });
+        let closing = rest.find(|it| it.trim_ascii_start().starts_with(b")"))?;
+        let target = target.split_once_str(":").map_or(target, |(name, _)| name);
+        target.fields().last().filter(|_| closing.contains_str("=>"))
+    }
+
     /// `type name(parameters) {`, in the languages that have no keyword for it.
     fn with_parameters<'l>(&self, line: &'l [u8]) -> Option<&'l [u8]> {
         if !matches!(self.syntax, Syntax::C | Syntax::Java | Syntax::JavaScript | Syntax::Shell) || line.ends_with(b";")
@@ -77,7 +88,12 @@ impl Header<'_> {
         let name = words(lead).next_back().filter(|name| lead.ends_with(name))?;
         let is_call = lead.find_byteset("=}!|\"@").is_some() || lead[..lead.len() - name.len()].ends_with(b".");
         let is_loop_macro = self.is_in_function && lead == name && self.syntax != Syntax::JavaScript;
-        (!is_call && !is_loop_macro && !words(lead).any(is_statement) && self.has_body(&line[open..])).then_some(name)
+        (!is_call
+            && !is_loop_macro
+            && name != b"synchronized"
+            && !words(lead).any(is_statement)
+            && self.has_body(&line[open..]))
+        .then_some(name)
     }
 
     /// Whether a brace follows the parentheses that `first` opens.
@@ -112,7 +128,7 @@ fn is_statement(word: &[u8]) -> bool {
     matches!(
         word,
         b"if" | b"else" | b"for" | b"foreach" | b"while" | b"switch" | b"catch" | b"try" | b"return" | b"new" | b"throw"
-        | b"await" | b"synchronized" | b"using" | b"lock" | b"with" | b"function" | b"case" | b"define" | b"do"
+        | b"await" | b"using" | b"lock" | b"with" | b"function" | b"case" | b"define" | b"do"
     )
 }
 

@@ -248,6 +248,8 @@ mod tests {
                 "f 1-4, A.prototype.g 5-6",
             ),
             ("a.js", "class A {\n  async f(a) {\n    g(a)\n    if (a) {\n    }\n  }\n}", "A 1-7, f 2-6"),
+            ("a.ts", "const f = (\n  a: A,\n): B => {\n  g(a)\n}\nconst x = (\n  a\n)", "f 1-5"),
+            ("A.java", "synchronized void f() {\n  synchronized (a) {\n  }\n}", "f 1-4"),
             ("a.php", "    public static function f($a)\n    {\n    }", "f 1-3"),
             (
                 "a.rs",

@@ -81,8 +81,8 @@ fn role_of_folders(folders: &str) -> Role {
             ".github" | ".gitlab" | ".circleci" | ".ci" | ".vscode" | ".idea" | ".devcontainer" | ".husky"
             | ".changeset" => Role::Configuration,
             // Below a source root these are package names, as in `src/main/java/com/example`.
-            "doc" | "docs" | "documentation" | "example" | "examples" | "samples" | "demo" | "demos" | "guides"
-            | "man" | "changelogs" | "changelog.d"
+            "doc" | "docs" | "documentation" | "example" | "examples" | "samples" | "demo" | "demos" | "playground"
+            | "guides" | "man" | "changelogs" | "changelog.d"
                 if !in_source_root =>
             {
                 Role::Documentation

@@ -13,7 +13,8 @@ const MEMORY_SECONDS: i64 = 30 * 86_400;
 pub(super) struct OwnCommits {
     /// The newest first.
     commits: Vec<Commit>,
-    is_fix: bool,
+    /// Whether one of them is a fix.
+    pub is_fix: bool,
     /// The commits that its merges join, an unfinished one included.
     merged: Vec<ObjectId>,
 }
@@ -65,7 +66,7 @@ impl OwnCommits {
         if !is_recent || !own.all(|commit| commit.author == fixer) {
             return Ok(false);
         }
-        Ok(kind == FindingKind::Hotspot || self.is_fix && !self.may_lose_in_a_merge(repo, fix.id)?)
+        Ok((kind == FindingKind::Hotspot || self.is_fix) && !self.may_lose_in_a_merge(repo, fix.id)?)
     }
 
     /// A merge can only lose a fix that one of its sides lacks.

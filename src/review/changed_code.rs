@@ -8,11 +8,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::compared::Compared;
 use crate::git::FilePair;
-use crate::lang::{Definition, DefinitionKind, EditKind, SourceFile, condition_at, names};
+use crate::lang::{Definition, DefinitionKind, EditKind, SourceFile, Syntax, condition_at, names};
 use crate::types::{Edit, Lines, non_space};
 
 /// A name that this many edits take out is being replaced everywhere.
 const SWEEP_EDITS: usize = 3;
+/// Past this many new functions, a change is too large to compare each with each edit.
+const MOST_FUNCTIONS: usize = 2000;
 
 /// The code of a change.
 pub(super) struct ChangedCode<'a> {
@@ -26,8 +28,8 @@ pub(super) struct ChangedCode<'a> {
     taken_names: HashMap<&'a [u8], usize>,
     /// The functions and types that no changed file defines any more.
     pub dropped: HashSet<&'a str>,
-    /// The file and lines of each function that the change adds to source, by name.
-    added_functions: OnceCell<HashMap<Vec<u8>, (usize, Lines)>>,
+    /// The name, file and lines of each function that the change adds to source.
+    added_functions: OnceCell<Vec<(String, usize, Lines)>>,
 }
 
 /// A hash of a line's names in their order, which survives restyling; `None` if it has none.
@@ -61,8 +63,10 @@ pub(super) fn is_statement(file: &SourceFile, line: u32) -> bool {
         }
         Some(it) if it.header == line => false,
         _ => {
+            let code = file.logic(&(line..line + 1)).trim_ascii();
+            let is_prototype = file.syntax() == Syntax::C && code.ends_with(b");") && !code.contains(&b'=');
             !file.syntax().is_program()
-                || file.logic(&(line..line + 1)).find_byteset("=(\"").is_some()
+                || code.find_byteset("=(\"").is_some() && !is_prototype
                 || condition_at(file, line).is_some()
         }
     }
@@ -128,18 +132,27 @@ impl<'a> ChangedCode<'a> {
         self.added_lines.contains(&gist)
     }
 
-    /// Where the change adds a function of this name.
-    pub fn added_function(&self, name: &[u8]) -> Option<(&'a SourceFile, &Lines)> {
+    /// The name, file and lines of each function that the change adds.
+    pub fn added_functions(&self) -> impl Iterator<Item = (&[u8], &SourceFile, &Lines)> {
         let of_file = |(file, pair): (usize, &'a FilePair)| {
             let headed = move |line| pair.new.outline().at(line).filter(|it| it.header == line);
             let added = logic_edits(pair).flat_map(|edit| edit.new.clone()).filter_map(headed);
-            added
-                .filter(|it| it.kind == DefinitionKind::Function)
-                .map(move |it| (it.name.clone().into_bytes(), (file, it.lines.clone())))
+            let is_new = |it: &&Definition| pair.old.outline().definitions.iter().all(|old| old.name != it.name);
+            let functions = added.filter(|it| it.kind == DefinitionKind::Function).filter(is_new);
+            functions.map(move |it| (it.name.clone(), file, it.lines.clone()))
         };
-        let (file, lines) =
-            self.added_functions.get_or_init(|| self.sources().flat_map(of_file).collect()).get(name)?;
-        Some((&self.files[*file].new, lines))
+        let all = self.added_functions.get_or_init(|| self.sources().flat_map(of_file).take(MOST_FUNCTIONS).collect());
+        all.iter().map(|(name, file, lines)| (name.as_bytes(), &self.files[*file].new, lines))
+    }
+
+    /// Whether a name that is older than a fix leaves its file and other places too, and turns up nowhere else.
+    pub fn drops_old_name(&self, pair: &FilePair, fix: &FilePair, name: &[u8]) -> bool {
+        let gains_it =
+            |pair: &FilePair| logic_edits(pair).any(|edit| names(pair.new.logic(&edit.new)).any(|it| it == name));
+        self.edits_taking(name) > 1
+            && !has_name(&pair.new, name)
+            && has_name(&fix.old, name)
+            && !self.sources().any(|(_, pair)| gains_it(pair))
     }
 
     /// In how many edits the change takes a name out.

@@ -66,8 +66,10 @@ impl<'a> Reviewer<'a> {
             Findings { files: code.sources, is_cut: past.is_cut, skipped: past.skipped.clone(), ..Findings::default() };
         if !candidates.is_empty() {
             let own = OwnCommits::read(self.repo, change, self.options)?;
-            // Tidying rewrites many lines and means no harm. What it takes out of a fix still counts.
-            candidates.retain(|it| it.action != Action::Rewrites || !own.are_tidying());
+            // Tidying means no harm, and a fix that slightly edits another follows it up.
+            let is_harmless =
+                |score: f64| own.are_tidying() && score < hotspot::GRAVE || own.is_fix && score < hotspot::SLIGHT;
+            candidates.retain(|it| it.action != Action::Rewrites || !is_harmless(it.score));
             let choices = choose(&code, candidates);
             (found.open, found.acknowledged) = self.fill_in(&own, history, (compared, &code), &choices)?;
         }

@@ -1,4 +1,4 @@
-//! Noticing that a change rewrites what a recent fix wrote.
+//! Noticing that a change rewrites what a fix wrote.
 
 use std::cell::LazyCell;
 
@@ -8,21 +8,24 @@ use foldhash::{HashMap, HashSet};
 use super::Action;
 use super::candidate::Candidate;
 use super::changed_code::{ChangedCode, edit_removing, gist, has_name, is_statement, logic_edits};
+use crate::fixes::is_tidying;
 use crate::git::FilePair;
 use crate::history::{Grounds, LineFix, Sought, WrittenLine};
-use crate::lang::{STRING_SPACE, SourceFile, condition_at, is_word_byte, joints, names, tokens};
+use crate::lang::{STRING_SPACE, SourceFile, condition_at, is_word_byte, names, tokens};
 use crate::types::{Edit, Lines, file_name};
 
-/// Losing this share of a fix's names and operators is a rewrite.
-const REWRITTEN_SHARE: f64 = 0.2;
-/// This share is enough if it is more than one token. Of a fresh fix, any token is.
-const DENTED_SHARE: f64 = 0.05;
-/// For three months, a fix is fresh.
+/// The least share of a fix's names and operators whose loss is a rewrite.
+const REWRITTEN_SHARE: f64 = 0.05;
+/// For three months, a fix is fresh. Then one lost name is enough.
 const FRESH_SECONDS: i64 = 90 * 86_400;
 /// How many lines an edit may replace and still be about one expression.
 const SHORT_EDIT: usize = 3;
-/// Any edit counts in a line that took this many fixes.
-const FRAGILE_FIXES: usize = 2;
+/// Any edit counts in a line that took this many of the window's fixes.
+const FRAGILE_FIXES: usize = 3;
+/// A score under this is a slight matter.
+pub(super) const SLIGHT: f64 = 0.1;
+/// From this score on, the fix is largely gone.
+pub(super) const GRAVE: f64 = 0.3;
 
 /// How often each token occurs.
 type Counts<'a> = HashMap<&'a [u8], usize>;
@@ -35,43 +38,47 @@ struct Overlap<'a> {
     lines: Vec<&'a WrittenLine>,
 }
 
-/// The places where a change rewrites the fixes of the window.
+/// The places where a change rewrites fixes. `now` is the time of its base.
 pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -> Vec<Candidate<'a>> {
-    let brought_back =
-        LazyCell::new(|| sum(code.sources().flat_map(|(_, it)| logic_edits(it).map(|edit| gained(it, edit)))));
-    let recent = fixes.iter().filter(|fix| fix.position.is_some() && fix.grounds != Grounds::Hints);
-    let mut overlaps: Vec<_> = recent.flat_map(|fix| overlaps(code, fix)).collect();
+    let elsewhere = LazyCell::new(|| names_brought(code));
+    let mut overlaps: Vec<_> = fixes.iter().flat_map(|fix| overlaps(code, fix)).collect();
     overlaps.retain(|it| it.is_about_behaviour(code) && !it.standing().is_empty());
-    let mut fixes_of_line = HashMap::<_, usize>::default();
-    overlaps.iter().flat_map(|it| &it.lines).for_each(|it| *fixes_of_line.entry((it.query, it.now)).or_default() += 1);
+
+    let is_fresh = |overlap: &Overlap| now - overlap.fix.commit.time < FRESH_SECONDS;
+    let (mut fixes_of_line, mut fresh_fixes_of_edit) = (HashMap::<_, usize>::default(), HashMap::<_, usize>::default());
+    for overlap in overlaps.iter().filter(|it| it.is_recent()) {
+        overlap.lines.iter().for_each(|it| *fixes_of_line.entry((it.query, it.now)).or_default() += 1);
+        *fresh_fixes_of_edit.entry(overlap.place()).or_default() += usize::from(is_fresh(overlap));
+    }
 
     let candidate = |overlap: &Overlap<'a>| {
-        let mut lost = overlap.overwritten();
-        // Dropping everywhere what the fix itself brought is no mere sweep.
-        lost.retain(|token, _| !code.is_swept(token) || !has_name(&overlap.fix.file.old, token));
-        lost.retain(|token, _| !is_word_byte(token[0]) || !brought_back.contains_key(token));
-        // In a long edit, operators come and go by chance.
-        if overlap.edit.old.len() > SHORT_EDIT && !lost.keys().any(|token| is_word_byte(token[0])) {
-            lost.clear();
-        }
         let Overlap { fix, lines, .. } = overlap;
+        let (overwritten, lost) = (total(&overlap.overwritten()), overlap.lost(code, &elsewhere));
         let work: usize = logic_edits(&fix.file).map(|edit| total(&gained(&fix.file, edit))).sum();
         let score = (total(&lost) as f64 / work.max(1) as f64).min(1.0);
-        let is_fragile = lines.iter().any(|it| fixes_of_line[&(it.query, it.now)] >= FRAGILE_FIXES);
-        let is_fresh = now - fix.commit.time < FRESH_SECONDS;
-        let is_rewritten =
-            score >= REWRITTEN_SHARE || score >= DENTED_SHARE && total(&lost) > 1 || is_fresh && score > 0.0;
-        let score = if is_fragile { score.max(REWRITTEN_SHARE) } else { score };
+        // If most of the lines stay or only move, a reader sees that the fix is kept.
+        let is_replaced = 2 * total(&lost) >= overwritten && 3 * total(&lost) >= total(&overlap.standing());
+        let is_much = score >= GRAVE || total(&lost) > 1 && (score >= REWRITTEN_SHARE || overlap.is_recent());
+        let is_rewritten = is_replaced && (is_much || is_fresh(overlap) && !lost.is_empty());
+
+        let fixed_often = |it: &&WrittenLine| fixes_of_line.get(&(it.query, it.now)) >= Some(&FRAGILE_FIXES);
+        let is_fragile = overlap.edit.old.len() < SHORT_EDIT && lines.iter().any(fixed_often);
+        let is_contested = overwritten > 0 && is_fresh(overlap) && fresh_fixes_of_edit.get(&overlap.place()) > Some(&1);
+        let is_hot =
+            is_rewritten || overlap.is_recent() && (is_fragile || is_contested || overlap.alters_condition(&lost));
+        let score = if is_fragile { score.max(SLIGHT) } else { score };
         let (file, old_lines) = (lines[0].query, overlap.old_lines());
-        (is_rewritten || is_fragile || overlap.alters_condition(&lost)).then_some(Candidate {
-            action: Action::Rewrites,
-            fix,
-            file,
-            old_lines,
-            score,
-        })
+        let is_sure = (fix.grounds != Grounds::Hints || score >= GRAVE) && !is_tidying(&fix.commit.message);
+        (is_hot && is_sure).then_some(Candidate { action: Action::Rewrites, fix, file, old_lines, score })
     };
     overlaps.iter().filter_map(candidate).collect()
+}
+
+/// The names that a change adds somewhere, and all that its new functions use.
+fn names_brought<'a>(code: &'a ChangedCode) -> HashSet<&'a [u8]> {
+    let added = code.sources().flat_map(|(_, pair)| logic_edits(pair).flat_map(|edit| gained(pair, edit).into_keys()));
+    let in_functions = code.added_functions().flat_map(|(_, file, lines)| names(file.logic(lines)));
+    added.filter(|token| is_word_byte(token[0])).chain(in_functions).collect()
 }
 
 /// Where the change edits the lines of a fix, and does not merely move them.
@@ -98,11 +105,37 @@ impl<'a> Overlap<'a> {
         self.lines[0].now..self.lines[self.lines.len() - 1].now + 1
     }
 
-    /// Declarations, code that goes with its function, renamings and version numbers say nothing about a bug.
+    /// The same for all fixes that one edit meets.
+    fn place(&self) -> (usize, u32) {
+        (self.lines[0].query, self.edit.old.start)
+    }
+
+    /// Whether the fix is in the window.
+    fn is_recent(&self) -> bool {
+        self.fix.position.is_some()
+    }
+
+    /// Declarations, code that goes with what it used or moves as a whole, renamings and version numbers say nothing about a bug.
     fn is_about_behaviour(&self, code: &ChangedCode) -> bool {
         let runs =
             |line: &&WrittenLine| is_statement(&self.pair.old, line.now) && code.keeps_function_of(self.pair, line.now);
-        self.lines.iter().any(runs) && !is_mechanical(self.pair, self.edit)
+        let is_dropped = |name| code.drops_old_name(self.pair, &self.fix.file, name);
+        let is_leftover = || self.edit.new.is_empty() && names(self.pair.old.logic(&self.old_lines())).any(is_dropped);
+        self.lines.iter().any(runs)
+            && !is_mechanical(self.pair, self.edit)
+            && !is_leftover()
+            && !self.is_extracted(code)
+    }
+
+    /// Whether the lines' function moves to another file, or the edit calls a new one that has room for them.
+    fn is_extracted(&self, code: &ChangedCode) -> bool {
+        let used: HashSet<_> = names(self.pair.new.logic(&self.edit.new)).collect();
+        let function = self.pair.old.outline().at(self.lines[0].now).map(|it| it.name.as_bytes());
+        let takes_over = |(name, _, lines): (&[u8], _, &Lines)| {
+            function == Some(name)
+                || used.contains(name) && 2 * lines.len() >= self.edit.old.len() && self.edit.old.len() > SHORT_EDIT
+        };
+        code.added_functions().any(takes_over)
     }
 
     /// The tokens that the fix brought to the lines, and that are still there.
@@ -124,17 +157,48 @@ impl<'a> Overlap<'a> {
         common(taken, &self.standing())
     }
 
-    /// Whether a condition that the fix wrote loses some of that, or is joined with another.
+    /// Those of them that do not turn up again, here or `elsewhere`.
+    fn lost(&self, code: &ChangedCode, elsewhere: &HashSet<&[u8]>) -> Counts<'a> {
+        let here: HashSet<_> = names(self.pair.new.logic(&self.edit.new)).collect();
+        let fresh = gained(self.pair, self.edit);
+        let is_here = |token| here.contains(token) || fresh.keys().any(|name| is_variant(name, token));
+        // Dropping everywhere what the fix itself brought is no mere sweep.
+        let is_swept = |token| code.is_swept(token) && has_name(&self.fix.file.old, token);
+        let mut lost = self.overwritten();
+        lost.retain(|token, _| !is_here(token) && !elsewhere.contains(token) && !is_swept(token));
+        // In a long edit, operators come and go by chance.
+        if self.edit.old.len() > SHORT_EDIT && !lost.keys().any(|token| is_word_byte(token[0])) {
+            lost.clear();
+        }
+        lost
+    }
+
+    /// Whether a condition that the fix wrote loses some of that, compares in another way, or now holds less often.
     fn alters_condition(&self, lost: &Counts) -> bool {
         let (old, new) = (&self.pair.old, &self.pair.new);
         let Some(line) = self.lines.iter().find(|line| condition_at(old, line.now).is_some()) else { return false };
+        let ands =
+            |file: &SourceFile, lines| tokens(file.structure(lines)).filter(|it| matches!(*it, b"&" | b"and")).count();
         let is_narrowed = line.before.is_none()
             && self.edit.old.len() <= SHORT_EDIT
-            && joints(new, &self.edit.new) > joints(old, &self.edit.old);
+            && ands(new, &self.edit.new) > ands(old, &self.edit.old);
         // One lost token is mostly another name for the same thing.
         let is_changed = total(lost) > 1 || lost.keys().any(|token| !is_word_byte(token[0]));
-        is_narrowed || is_changed && telling(old, &(line.now..line.now + 1)).any(|token| lost.contains_key(token))
+        let comparisons =
+            |file: &'a SourceFile, lines| tokens(file.structure(lines)).filter(|it| b"<>=".contains(&it[0]));
+        let is_compared_anew = (self.edit.old.len(), self.edit.new.len()) == (1, 1)
+            && comparisons(new, &self.edit.new).next().is_some()
+            && !difference(comparisons(old, &self.edit.old), comparisons(new, &self.edit.new)).is_empty();
+        is_narrowed
+            || is_compared_anew
+            || is_changed && telling(old, &(line.now..line.now + 1)).any(|token| lost.contains_key(token))
     }
+}
+
+/// Whether a name reads as another form of an old one, as `get_session` and `hasSession` do of `session` and `isSession`.
+fn is_variant(new: &[u8], old: &[u8]) -> bool {
+    let (new, old) = (new.to_ascii_lowercase(), old.to_ascii_lowercase());
+    old.len() > 3 && (new.contains_str(&old) || new.ends_with(&old[old.len() / 4..]))
 }
 
 /// Names, numbers and operators: not the brackets and separators that any edit shuffles, nor the words of messages.
@@ -182,7 +246,7 @@ fn is_mechanical(pair: &FilePair, edit: &Edit) -> bool {
     let is_renaming = |(from, to): (&[u8], &[u8])| {
         uses(&pair.old, from) > 1 && uses(&pair.new, from) == 0 && uses(&pair.old, to) == 0
     };
-    let is_number = |token: &[u8]| token.iter().all(u8::is_ascii_digit);
+    let is_number = |token: &[u8]| token[0].is_ascii_digit();
     let names_version = file_name(&pair.change.path).to_ascii_lowercase().starts_with_str("version");
     let is_bump = |(from, to): (&[u8], &[u8])| names_version && is_number(from) && is_number(to);
     tokens(old).count() == tokens(new).count()

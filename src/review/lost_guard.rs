@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Action;
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, edit_removing, gist, has_name, logic_edits, named_lines};
+use super::changed_code::{ChangedCode, edit_removing, gist, logic_edits, named_lines};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
 use crate::lang::{
@@ -67,10 +67,16 @@ fn is_extraction(code: &ChangedCode, pair: &FilePair, edit: &Edit) -> bool {
     let removed = conditions(&pair.old, &edit.old);
     let in_helpers = || {
         let used: Names = names(pair.new.logic(&edit.new)).collect();
-        let helpers = used.into_iter().filter_map(|name| code.added_function(name));
-        helpers.map(|(file, lines)| conditions(file, lines)).sum::<usize>()
+        let helpers = code.added_functions().filter(|(name, ..)| used.contains(name));
+        helpers.map(|(_, file, lines)| conditions(file, lines)).sum::<usize>()
     };
-    removed > 0 && in_helpers() >= removed
+    removed > 0 && !edit.new.is_empty() && in_helpers() >= removed
+}
+
+/// Whether an edit removes a guard that other code takes over from.
+pub(super) fn is_replaced_in(pair: &FilePair, edit: &Edit) -> bool {
+    let conditions = edit.old.clone().filter_map(|line| condition_at(&pair.old, line));
+    conditions.filter_map(|condition| LostGuard::new(0, pair, edit, condition)).any(|guard| guard.is_replaced(pair))
 }
 
 /// The lost guards that fixes added.
@@ -82,7 +88,9 @@ pub(super) fn find<'a>(code: &ChangedCode, guards: &[LostGuard], fixes: &'a [Lin
             let lines: Vec<_> = lines.collect();
             if guard.was_added_by(fix, &lines) && !guard.goes_with_its_feature(code, fix, &lines) {
                 let (file, old_lines) = (guard.file, guard.lines.clone());
-                candidates.push(Candidate { action: Action::RemovesGuard, fix, file, old_lines, score: 1.0 });
+                let action =
+                    if guard.has_successor(code.files[file]) { Action::Rewrites } else { Action::RemovesGuard };
+                candidates.push(Candidate { action, fix, file, old_lines, score: 1.0 });
             }
         }
     }
@@ -95,7 +103,12 @@ impl<'a> LostGuard<'a> {
         let mut new_lines = edit.new.start.saturating_sub(edit.old.start.saturating_sub(condition.start))
             ..edit.new.end.max(edit.new.start + u32::from(condition.end > edit.old.end));
         let is_shorter = |rest: &Names| !rest.is_empty() && rest.is_subset(&all) && rest.len() < all.len();
-        let has_fewer_parts = |rest: &Lines| joints(&pair.new, rest) < joints(&pair.old, &condition);
+        // An `else` stands for a part too.
+        let parts = |file: &SourceFile, lines: &Lines| {
+            joints(file, lines)
+                + 2 * tokens(file.structure(lines)).filter(|it| matches!(*it, b"else" | b"elif" | b"elsif")).count()
+        };
+        let has_fewer_parts = |rest: &Lines| parts(&pair.new, rest) < parts(&pair.old, &condition);
         let rest = new_lines.find_map(|line| {
             Some(subjects(pair.new.logic(&condition_at(&pair.new, line).filter(has_fewer_parts)?))).filter(is_shorter)
         });
@@ -123,7 +136,9 @@ impl<'a> LostGuard<'a> {
             let mut branch = named_lines(&pair.old, &(self.condition.end..self.lines.end)).peekable();
             branch.peek().is_some() && branch.all(|(line, _)| edit_removing(pair, line).is_none())
         };
-        let heads_it = condition_at(&pair.new, edit.new.end.saturating_sub(1)).is_some() && !edit.new.is_empty();
+        // `if (false)` asks nothing.
+        let successor = edit.new.clone().next_back().and_then(|line| condition_at(&pair.new, line));
+        let heads_it = successor.is_some_and(|it| !subjects(pair.new.logic(&it)).is_empty());
         let calls_helper = |(_, code): (u32, &[u8])| {
             let is_new = |name: &[u8]| names(pair.old.logic(&edit.old)).all(|it| it != name);
             names(code).any(|name| self.subjects.contains(name)) && calls(code).any(is_new)
@@ -154,6 +169,18 @@ impl<'a> LostGuard<'a> {
         self.subjects.iter().any(|name| is_fresh(name)) || branches && is_related()
     }
 
+    /// Whether its edit leaves no fewer conditions than it found. Then the guard may well be reworked, and not lost.
+    fn has_successor(&self, pair: &FilePair) -> bool {
+        let conditions = |file: &SourceFile, lines: &Lines| {
+            let asks = |line: &Lines| is_condition(file.structure(line)) && !subjects(file.logic(line)).is_empty();
+            lines.clone().filter(|&line| asks(&(line..line + 1))).count()
+        };
+        let edit = self.condition.clone().find_map(|line| edit_removing(pair, line));
+        edit.is_some_and(|it| {
+            conditions(&pair.new, &it.new) >= conditions(&pair.old, &it.old).max(1) + usize::from(self.is_clause)
+        })
+    }
+
     fn is_among(&self, conditions: &[Names]) -> bool {
         let is_same = |other: &Names| {
             self.subjects.intersection(other).count() as f64 >= SAME_CONDITION * self.subjects.len() as f64
@@ -166,7 +193,13 @@ impl<'a> LostGuard<'a> {
         let FilePair { old, new, .. } = &*fix.file;
         let adds_it = |line: &&WrittenLine| {
             let Some(condition) = condition_at(new, line.then) else { return false };
-            let before = line.before.and_then(|before| condition_at(old, before));
+            // A guard that the fix brought from elsewhere counts as its own.
+            let is_edited =
+                |&before: &u32| gist(old.logic(&(before..before + 1))) != gist(new.logic(&(line.then..line.then + 1)));
+            let is_in_place = |before: &u32| {
+                is_edited(before) || edit_removing(&fix.file, *before).is_some_and(|it| it.new.contains(&line.then))
+            };
+            let before = line.before.filter(is_in_place).and_then(|before| condition_at(old, before));
             let added = &subjects(new.logic(&condition))
                 - &before.as_ref().map_or(Names::default(), |it| subjects(old.logic(it)));
             // Its names may all have changed since, as long as it is the same branch.
@@ -181,24 +214,21 @@ impl<'a> LostGuard<'a> {
     /// Whether the code that the guard protected goes too, or the thing that it asked about.
     fn goes_with_its_feature(&self, code: &ChangedCode, fix: &LineFix, lines: &[&WrittenLine]) -> bool {
         let pair = code.files[self.file];
-        let is_gone = |name: &&[u8]| {
-            code.edits_taking(name) > 1
-                && !has_name(&pair.new, name)
-                && has_name(&fix.file.old, name)
-                && !self.has_moved(code, name)
-        };
+        let is_gone = |name: &&[u8]| code.drops_old_name(pair, &fix.file, name);
         let Some(edit) = self.condition.clone().find_map(|line| edit_removing(pair, line)) else { return true };
         let is_companion = |&(line, gist): &(u32, u64)| {
             !self.lines.contains(&line) && !code.adds(gist) && lines.iter().all(|it| it.now != line)
         };
         let companions = named_lines(&pair.old, &edit.old).filter(is_companion).count();
-        companions > COMPANIONS + named_lines(&pair.new, &edit.new).count() || self.subjects.iter().any(is_gone)
-    }
-
-    /// Whether the code that uses a name went to another file.
-    fn has_moved(&self, code: &ChangedCode, name: &[u8]) -> bool {
-        code.sources()
-            .any(|(_, pair)| logic_edits(pair).any(|edit| names(pair.new.logic(&edit.new)).any(|it| it == name)))
+        // A fix may have put its condition around older code, or into an older condition.
+        let mut branch = named_lines(&pair.old, &(self.condition.end..self.lines.end)).peekable();
+        let was_protected = |(line, gist)| {
+            edit_removing(pair, line).is_some() && !code.adds(gist) && lines.iter().all(|it| it.now != line)
+        };
+        let loses_older_code = companions > 0 && branch.peek().is_some() && branch.all(was_protected);
+        companions > COMPANIONS + named_lines(&pair.new, &edit.new).count()
+            || loses_older_code
+            || self.subjects.iter().any(is_gone)
     }
 }
 
@@ -220,7 +250,7 @@ fn is_choice(token: &[u8]) -> bool {
         token,
         b"if" | b"unless" | b"elif" | b"elsif" | b"match" | b"switch" | b"case" | b"when" | b"while" | b"try" | b"catch"
         | b"except" | b"rescue" | b"assert" | b"and" | b"or" | b"?" | b"&" | b"|" | b"filter" | b"min" | b"max"
-    )
+    ) || token.starts_with(b"checked_") || token.starts_with(b"saturating_")
 }
 
 /// The names of each condition that a change adds, and of each other added line that makes a choice.

@@ -10,8 +10,8 @@ use crate::history::{LineQuery, Sought};
 use crate::lang::{is_word_byte, names, tokens};
 use crate::types::Edit;
 
-/// An edit that removes more lines than this is a rewrite, which reverses no old fix exactly.
-const REVERSIBLE_LINES: usize = 30;
+/// An edit that removes more lines than this drops a whole piece of code, and not one old fix.
+const REVERSIBLE_LINES: usize = 100;
 
 /// A query for each changed file. Only lines whose logic is lost are followed past the window, which takes time.
 pub(super) fn for_findings(code: &ChangedCode, guards: &[LostGuard], tests: &[LostTest]) -> Vec<LineQuery> {
@@ -63,7 +63,7 @@ fn filled_lines<'a>(pair: &'a FilePair, edit: &Edit) -> impl Iterator<Item = u32
     edit.old.clone().filter(move |&line| pair.old.logic(&(line..line + 1)).iter().any(counts))
 }
 
-/// Whether a small edit takes something away that the change does not put elsewhere, or only alters operators.
+/// Whether an edit takes something away that the change does not put elsewhere, or only alters operators.
 fn may_reverse_an_old_fix(code: &ChangedCode, pair: &FilePair, edit: &Edit) -> bool {
     let (old, new) = (pair.old.logic(&edit.old), pair.new.logic(&edit.new));
     if edit.old.is_empty() || edit.old.len() > REVERSIBLE_LINES {

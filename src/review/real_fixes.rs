@@ -25,9 +25,9 @@ const FIX: Size = Size { files: 10, lines: 200 };
 const SMALL_FIX: Size = Size { files: 3, lines: 40 };
 /// Faint hints are believed only of a few lines.
 const TINY_FIX: Size = Size { files: 1, lines: 8 };
-/// A hotspot says less than a loss, so it takes a fix whose every line is likely to matter.
-const FOCUSED_FIX: Size = Size { files: 5, lines: 100 };
-/// Past this size, even a commit that names a vulnerability is an import or a release.
+/// A larger commit that names a vulnerability is an upgrade or a release.
+const SECURITY_FIX: Size = Size { files: 15, lines: 600 };
+/// Past this size, a commit is an import.
 const ANY_FIX: Size = Size { files: 100, lines: 3000 };
 /// A reversal of this much of a fix shows by itself that the commit was one piece.
 const REVERTED: f64 = 0.75;
@@ -61,10 +61,11 @@ pub(super) fn keep(
 fn limit(candidate: &Candidate) -> Size {
     match (candidate.fix.grounds, candidate.action) {
         (Grounds::Security, Action::Rewrites) => FIX,
-        (Grounds::Security, _) => ANY_FIX,
+        (Grounds::Security, _) => SECURITY_FIX,
         (Grounds::Title | Grounds::User, Action::TakesBack) if candidate.score >= REVERTED / 2.0 => ANY_FIX,
-        (Grounds::Title | Grounds::User, Action::Rewrites) => FOCUSED_FIX,
         (Grounds::Title | Grounds::User, _) => FIX,
+        // A hotspot claims less than a loss does, so a recent fix may be longer.
+        (Grounds::Body, Action::Rewrites) if candidate.fix.position.is_some() => Size { lines: FIX.lines, ..SMALL_FIX },
         (Grounds::Body, _) => SMALL_FIX,
         (Grounds::Hints, _) => TINY_FIX,
     }

@@ -42,9 +42,14 @@ pub(super) fn lost<'a>(code: &ChangedCode<'a>) -> Vec<LostTest<'a>> {
         let users = std::cell::LazyCell::new(|| cases_by_name_used(pair));
         for case in pair.old.outline().tests().filter(|case| !case.is_skipped) {
             let Some(action) = fate(pair, case) else { continue };
+            // In a file that goes whole, the set-up may be all that names what is tested.
+            let reach = if pair.change.new.is_none() { pair.old.all() } else { case.lines.clone() };
             let uses_dropped =
-                names(pair.old.code(&case.lines)).any(|name| name.to_str().is_ok_and(|it| code.dropped.contains(it)));
-            if !uses_dropped && (action == Action::SkipsTest || !added.carries_over(pair, case, &users)) {
+                names(pair.old.code(&reach)).any(|name| name.to_str().is_ok_and(|it| code.dropped.contains(it)));
+            if !uses_dropped
+                && !has_twin(pair, case)
+                && (action == Action::SkipsTest || !added.carries_over(pair, case, &users))
+            {
                 lost.push(LostTest { file, case, action });
             }
         }
@@ -62,7 +67,7 @@ pub(super) fn find<'a>(code: &ChangedCode, tests: &[LostTest], fixes: &'a [LineF
         {
             let (own, others): (Vec<_>, Vec<_>) =
                 telling_lines(code.files[file], case).partition(|&line| born.contains(&(file, line)));
-            if born.contains(&(file, case.header)) && own.len() > 1.min(others.len()) || own.len() > others.len() {
+            if born.contains(&(file, case.header)) && own.len() > 1.min(others.len()) || own.len() > 2 * others.len() {
                 candidates.push(Candidate { action, fix, file, old_lines: case.lines.clone(), score: 1.0 });
             }
         }
@@ -129,6 +134,12 @@ fn namesake(pair: &FilePair, case: &Definition) -> Option<u32> {
     let [old, new] =
         [&pair.old, &pair.new].map(|file| file.outline().tests().filter(|it| it.name == case.name).collect::<Vec<_>>());
     new.get(old.iter().position(|it| it.header == case.header)?).filter(|_| new.len() >= old.len()).map(|it| it.header)
+}
+
+/// Whether the very same case is still in the file, as when it was there twice.
+fn has_twin(pair: &FilePair, case: &Definition) -> bool {
+    let mut running = pair.new.outline().tests().filter(|it| it.name == case.name && !it.is_skipped);
+    running.any(|it| gist(pair.new.code(&it.lines)) == gist(pair.old.code(&case.lines)))
 }
 
 /// For each name in a file's old cases, how many of them use it.

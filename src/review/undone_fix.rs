@@ -4,13 +4,13 @@ use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use super::Action;
 use super::candidate::Candidate;
 use super::changed_code::{ChangedCode, has_name, is_statement, logic_edits, named_lines};
 use super::tally::Tally;
+use super::{Action, lost_guard};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
-use crate::lang::{DefinitionKind, SourceFile, calls, condition_at};
+use crate::lang::{DefinitionKind, SourceFile, calls, names};
 use crate::types::{Edit, Lines, hunks};
 
 /// How much of a fix must be reversed, and how much of the reversing edits must be that and nothing else.
@@ -32,6 +32,10 @@ const PARTIAL_SHARE: f64 = 0.25;
 const INVOLVEMENT: f64 = 0.3;
 /// If this much of the removed code turns up elsewhere in the change, it was moved.
 const SURVIVAL: f64 = 0.7;
+/// The same for the share of its names that one new function has.
+const IN_HELPER: f64 = 0.6;
+/// Fewer names than this turn up elsewhere by chance.
+const TELLING_NAMES: usize = 4;
 
 /// An edit of the change where a fix was.
 struct NearEdit<'a> {
@@ -48,34 +52,52 @@ pub(super) fn find<'a>(code: &ChangedCode, fixes: &'a [LineFix]) -> Vec<Candidat
         for lines in fix.lines.chunk_by(|a, b| a.query == b.query).filter(|lines| lines[0].query < code.sources) {
             let (file, pair) = (lines[0].query, code.files[lines[0].query]);
             let near: Vec<_> = logic_edits(pair).filter(|edit| is_at(edit, lines)).collect();
-            let found = reversal(&fix.file, pair, &near, &whole_change).or_else(|| reordering(&fix.file, pair, &near));
+            let found = reversal(&fix.file, pair, &near, &whole_change).or_else(|| {
+                // The other end of a move is not where the fix took something out.
+                reordering(&fix.file, pair, &logic_edits(pair).filter(|_| !near.is_empty()).collect::<Vec<_>>())
+            });
             let Some((score, edits)) = found else { continue };
-            if edits.iter().any(|edit| inverts_guard(code, &fix.file, pair, edit)) {
-                continue;
-            }
-            // A function that goes whole was no longer called, unless the change takes back the rest of the fix too.
-            let is_dead_code = |edit: &Edit| {
-                named_lines(&pair.old, &edit.old).next().is_some_and(|(line, _)| !code.keeps_function_of(pair, line))
-            };
-            let runs = |edit: &Edit| {
-                is_statement(&pair.old, edit.old.start)
-                    || is_statement(&pair.new, edit.new.start) && !edit.new.is_empty()
-            };
-            if score >= WHOLE.coverage || edits.iter().any(|edit| runs(edit) && !is_dead_code(edit)) {
-                // The logic comes first: a declaration that goes with it says less.
-                let weight = |edit: &Edit| if runs(edit) { 1.0 } else { 0.5 };
-                let candidate = |edit: &Edit| Candidate {
-                    action: Action::TakesBack,
-                    fix,
-                    file,
-                    old_lines: edit.old.clone(),
-                    score: score * weight(edit),
-                };
-                candidates.extend(edits.into_iter().map(candidate));
+            if is_a_loss(code, &fix.file, pair, &edits, score) {
+                candidates.extend(edits.into_iter().map(|edit| {
+                    // The logic comes first: a declaration that goes with it says less.
+                    let score = if runs(pair, edit) { score } else { score / 2.0 };
+                    Candidate { action: Action::TakesBack, fix, file, old_lines: edit.old.clone(), score }
+                }));
             }
         }
     }
     candidates
+}
+
+/// Whether edits that reverse this share of a fix take away something that the program still needs.
+fn is_a_loss(code: &ChangedCode, fix: &FilePair, pair: &FilePair, edits: &[&Edit], score: f64) -> bool {
+    // A function that goes whole was no longer called, unless the change takes back the rest of the fix too.
+    let is_dead_code = |edit: &Edit| {
+        named_lines(&pair.old, &edit.old).next().is_some_and(|(line, _)| !code.keeps_function_of(pair, line))
+    };
+    let counts = |edit: &&Edit| {
+        !is_leftover(code, fix, pair, edit) && (score >= WHOLE.coverage || runs(pair, edit) && !is_dead_code(edit))
+    };
+    let is_exact = edits.len() > 1 && score >= PARTIAL.coverage;
+    !edits.iter().any(|edit| lives_on(code, fix, pair, edit)) && (is_exact || edits.iter().any(counts))
+}
+
+fn runs(pair: &FilePair, edit: &Edit) -> bool {
+    let has_statement = |file, lines| named_lines(file, lines).any(|(line, _)| is_statement(file, line));
+    has_statement(&pair.old, &edit.old) || has_statement(&pair.new, &edit.new)
+}
+
+/// Whether an edit only deletes a declaration, a use of something that the change drops, or a function whose callers go.
+fn is_leftover(code: &ChangedCode, fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
+    let is_dropped = |name| code.drops_old_name(pair, fix, name);
+    let had_callers = |(line, _)| {
+        let defined = pair.old.outline().at(line).filter(|it| it.header == line);
+        defined.is_some_and(|it| code.edits_taking(it.name.as_bytes()) > 1)
+    };
+    edit.new.is_empty()
+        && (!runs(pair, edit)
+            || names(pair.old.logic(&edit.old)).any(is_dropped)
+            || named_lines(&pair.old, &edit.old).any(had_callers))
 }
 
 fn is_at(edit: &Edit, lines: &[WrittenLine]) -> bool {
@@ -113,14 +135,17 @@ fn reversal<'a>(
     })
 }
 
-/// Whether an edit keeps a condition where the fix had found none, and the branch's lines move elsewhere.
-fn inverts_guard(code: &ChangedCode, fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
-    let has_condition = |file, lines: &Lines| lines.clone().any(|line| condition_at(file, line).is_some());
-    let mut branch = named_lines(&pair.old, &edit.old).filter(|it| condition_at(&pair.old, it.0).is_none()).peekable();
-    has_condition(&pair.new, &edit.new)
-        && logic_edits(fix).all(|it| !has_condition(&fix.old, &it.old))
-        && branch.peek().is_some()
-        && branch.all(|(_, gist)| code.adds(gist))
+/// Whether what an edit removes goes on in a new function, or was a guard that gives way to another check.
+fn lives_on(code: &ChangedCode, fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
+    let removed: HashSet<_> = names(pair.old.logic(&edit.old)).collect();
+    let holds_it = |(name, file, lines): (&[u8], &SourceFile, &Lines)| {
+        let there: HashSet<_> = names(file.logic(lines)).collect();
+        removed.intersection(&there).count() as f64 >= IN_HELPER * removed.len() as f64
+            && !has_name(&fix.old, name)
+            && has_name(&pair.new, name)
+    };
+    removed.len() >= TELLING_NAMES && code.added_functions().any(holds_it)
+        || logic_edits(fix).all(|it| it.old.is_empty()) && lost_guard::is_replaced_in(pair, edit)
 }
 
 /// Whether an edit calls something that the file did not know, before the fix or since. That may do the fix's work.
@@ -134,10 +159,7 @@ fn reordering<'a>(fix: &FilePair, pair: &FilePair, near: &[&'a Edit]) -> Option<
         let (old, new) = (statements(&pair.old, &edit.old), statements(&pair.new, &edit.new));
         let is_inside =
             old.iter().chain(&new).all(|(function, _)| function.is_some() || pair.new.outline().definitions.is_empty());
-        is_inside
-            && old.len() + new.len() > 0
-            && old.iter().all(|it| added.contains(it))
-            && new.iter().all(|it| removed.contains(it))
+        is_inside && old != new && old.iter().all(|it| added.contains(it)) && new.iter().all(|it| removed.contains(it))
     };
     let sides = |pair: &FilePair, edits: &[&Edit]| {
         let removed = edits.iter().flat_map(|edit| statements(&pair.old, &edit.old)).collect();

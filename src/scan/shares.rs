@@ -73,7 +73,9 @@ impl Scan {
         }
         let [literal, lenient] = [&file.pasts.literal, &file.pasts.lenient]
             .map(|past| past.blame.runs_in(lines).iter().flat_map(|run| run.marks()));
-        let literal = literal.filter(|mark| self.history.paper.is_fix(mark.commit));
+        // The papers' rules also mark the lines around a comment that a fix edits, which the tuned model sees through.
+        let literal =
+            literal.filter(|mark| self.coverage.model != Model::Tuned && self.history.paper.is_fix(mark.commit));
         let lenient = lenient.filter(|mark| self.history.deepest().is_fix(mark.commit) && mark.share >= FAINT);
         literal.chain(lenient).map(|mark| mark.commit).collect()
     }

@@ -179,9 +179,12 @@ proptest! {
             let explained = repo.json(&["explain", path, "--fix-pattern", "^fix"]);
             let blame = repo.git(&["blame", "--root", "-l", "-s", "HEAD", "--", path]);
             for (line, blamed) in explained["lines"].as_array().unwrap().iter().zip(blame.lines()) {
+                prop_assert_eq!(&line["written_in"], &blamed[..40], "{}", blamed);
+            }
+            let by_paper = repo.json(&["explain", path, "--fix-pattern", "^fix", "--model", "linespots"]);
+            for line in by_paper["lines"].as_array().unwrap() {
                 let sum: f64 = line["fixes"].as_array().unwrap().iter().map(|fix| number(&fix["contribution"])).sum();
                 prop_assert!((sum - number(&line["linespots"])).abs() < 1e-12);
-                prop_assert_eq!(&line["written_in"], &blamed[..40], "{}", blamed);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
 use crate::git::FilePair;
-use crate::lang::{EditKind, words};
+use crate::lang::{EditKind, is_condition, words};
 use crate::types::{CONTEXT, Edit, non_space};
 
 /// How alike a line must be to one that the same edit removed, to be a rewording of it.
@@ -17,6 +17,8 @@ const ALIKE_ELSEWHERE: f32 = 0.75;
 const TELLING_WORDS: usize = 3;
 /// What it counts that all of one line is in another, as when lines are joined or split.
 const CONTAINED: f32 = 0.7;
+/// A longer block that moves is more than a guard.
+const GUARD_LINES: usize = 12;
 /// How many removed lines are tried for one line. It keeps a rewrite of a long file linear.
 const MOST_TRIED: usize = 600;
 
@@ -58,12 +60,21 @@ impl<'a> Fates<'a> {
             Some(before) if is_code && edit.old == (before..before + 1) && edit.new.len() == 1 => {
                 Fate::Reworded(before)
             }
+            Some(before) if !edit.old.contains(&before) && self.moves_guard(edit) => Fate::Reworded(before),
             Some(before) if !is_code || non_space(old.code(&(before..before + 1))).eq(non_space(code)) => {
                 Fate::Kept(before)
             }
             Some(before) => Fate::Reworded(before),
             None => Fate::Born,
         }
+    }
+
+    /// Whether an edit puts a guard in a new place, and little else. Where a guard stands is part of what it does.
+    fn moves_guard(&self, edit: &Edit) -> bool {
+        let mut lines = edit.new.clone().map(|line| self.pair.new.structure(&(line..line + 1)));
+        edit.old.is_empty()
+            && edit.new.len() <= GUARD_LINES
+            && lines.find(|it| words(it).next().is_some()).is_some_and(is_condition)
     }
 
     /// The removed line that some code was most likely made from. `place` is its edit and its number, in this file.

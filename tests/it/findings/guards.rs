@@ -108,7 +108,7 @@ fn a_guard_is_followed_through_a_split_of_its_module() {
 
 #[test]
 fn a_guard_that_survives_in_another_form_is_not_undone() {
-    let rows: [(_, &[(&str, &str)]); 5] = [
+    let rows: [(_, &[(&str, &str)]); 6] = [
         (&PYTHON, &[("if parcel.weight <= 0:", "if not parcel.weight > 0:")]),
         (
             &PYTHON,
@@ -122,6 +122,7 @@ fn a_guard_that_survives_in_another_form_is_not_undone() {
         ),
         (&GO, &[("holder := p.holders[id]\n\tif holder == nil", "holder, known := p.holders[id]\n\tif !known")]),
         (&GO, &[("holder", "tenant")]),
+        (&JAVASCRIPT, &[(&added(JAVASCRIPT.code), ""), ("track.address", "track?.address")]),
         (&C, &[("    if (count > room)\n        return RING_FULL;\n", "    count = min(count, room);\n")]),
     ];
     assert_rows(rows.map(|(it, edits)| {
@@ -137,6 +138,21 @@ fn a_guard_that_is_turned_around_is_not_undone() {
     repo.replace(path, &added(JAVASCRIPT.code), "  if (track) {\n");
     let told = repo.replace(path, "volume);\n", "volume);\n  }\n  return player.stop();\n").told();
     assert!(!told.contains("undone-fix"), "{told}");
+}
+
+#[test]
+fn a_guard_that_can_never_hold_is_lost() {
+    let told = JAVASCRIPT.repo().replace(JAVASCRIPT.path, "track === undefined", "false").told();
+    assert_eq!(told, "undone-fix advance");
+}
+
+#[test]
+fn a_guard_belongs_to_the_fix_that_put_it_in_its_place() {
+    let guard = "  if (disk.locked) {\n    return askForKey(disk.owner);\n  }\n";
+    let [was, is] = ["-", "+"].map(|sign| guard.lines().map(|line| format!("{sign}{line}\n")).collect::<String>());
+    let steps = source("step", 8).replace("const", "  const");
+    let repo = Repo::fixed(&[("boot.js", &format!("function boot(disk) {{\n{is}{steps}{was}  start(disk);\n}}\n"))]);
+    assert_eq!(repo.replace("boot.js", guard, "").told(), "undone-fix boot");
 }
 
 #[test]

@@ -7,5 +7,6 @@ mod guards;
 mod left_out;
 mod linked_tests;
 mod removed_tests;
+mod rewrites;
 mod samples;
 mod security;
