@@ -65,7 +65,7 @@ pub enum FailOn {
     UndoneFix,
     /// A change that deletes or disables the test of a fix.
     RemovedTest,
-    /// A change that rewrites what recent fixes wrote.
+    /// A change that rewrites what fixes wrote.
     Hotspot,
     /// Every kind.
     Any,

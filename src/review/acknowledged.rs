@@ -34,10 +34,10 @@ impl OwnCommits {
         self.commits.iter().map(|commit| commit.author_time).min()
     }
 
-    /// Whether the change says of itself that it only tidies up.
-    pub fn are_tidying(&self) -> bool {
+    /// Whether the change has commits, and the message of each passes a test.
+    pub fn all_say(&self, test: fn(&str) -> bool) -> bool {
         let mut own = self.commits.iter().filter(|commit| !commit.is_merge()).peekable();
-        own.peek().is_some() && own.all(|commit| fixes::is_tidying(&commit.message))
+        own.peek().is_some() && own.all(|commit| test(&commit.message))
     }
 
     /// Whether a finding of this kind tells the author nothing: each fix is named, or each is their own recent work.

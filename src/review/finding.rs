@@ -24,7 +24,7 @@ pub enum FindingKind {
     UndoneFix,
     /// The change deletes or disables the test that came with a fix.
     RemovedTest,
-    /// The change rewrites lines that recent fixes wrote.
+    /// The change rewrites lines that fixes wrote.
     Hotspot,
 }
 

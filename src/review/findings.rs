@@ -5,6 +5,7 @@ use super::changed_code::ChangedCode;
 use super::choice::{Choice, choose};
 use super::evidence::Filler;
 use super::{Action, Change, Compared, Finding, hotspot, lost_guard, queries, real_fixes, removed_test, undone_fix};
+use crate::fixes::{is_release, is_tidying};
 use crate::git::{Repository, Result};
 use crate::history::{History, LineLog, Options, SharedHistory};
 use crate::types::Skipped;
@@ -66,9 +67,10 @@ impl<'a> Reviewer<'a> {
             Findings { files: code.sources, is_cut: past.is_cut, skipped: past.skipped.clone(), ..Findings::default() };
         if !candidates.is_empty() {
             let own = OwnCommits::read(self.repo, change, self.options)?;
-            // Tidying means no harm, and a fix that slightly edits another follows it up.
+            // A release only sets numbers, tidying means no harm, and a fix that slightly edits another follows it up.
+            let [releases, tidies] = [is_release, is_tidying].map(|test| own.all_say(test));
             let is_harmless =
-                |score: f64| own.are_tidying() && score < hotspot::GRAVE || own.is_fix && score < hotspot::SLIGHT;
+                |score: f64| releases || tidies && score < hotspot::GRAVE || own.is_fix && score < hotspot::SLIGHT;
             candidates.retain(|it| it.action != Action::Rewrites || !is_harmless(it.score));
             let choices = choose(&code, candidates);
             (found.open, found.acknowledged) = self.fill_in(&own, history, (compared, &code), &choices)?;

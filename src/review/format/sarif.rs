@@ -57,7 +57,7 @@ fn rule(kind: FindingKind) -> Value {
         ),
         FindingKind::Hotspot => (
             "Hotspot",
-            "The change rewrites lines that recent fixes wrote.",
+            "The change rewrites lines that fixes wrote.",
             "Read the cited fixes, and check that the cases they fixed still work.",
         ),
     };

@@ -25,6 +25,7 @@ fn a_hotspot_takes_something_of_the_fix_away() {
         (("(timer.isArmed)", "(timer.isArmed && socket.isIdle)"), "Fix a lost timer", ""),
         (("(timer.isArmed)", "(timer.isArmed && socket.isIdle)"), "Silence a warning", ""),
         (REWRITE, "Silence a warning", "hotspot close"),
+        (REWRITE, "Release v2.1.0", ""),
     ];
     assert_rows(rows.map(|((from, to), message, wanted)| {
         let review = Repo::fixed(&[(PATH, PATCH)]).replace(PATH, from, to).try_out(message);
