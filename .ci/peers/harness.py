@@ -84,7 +84,10 @@ class PeerTest(unittest.TestCase):
             code += f" + {part}"
             self.base = self.commit_hot_line(f"{code};", f"fix(router): keep the {part} on redirect")
         self.git(self.origin, "switch", "--create", "topic")
-        self.head = self.commit_hot_line(f"{code} + suffix;", "Add a suffix")
+        self.commit_hot_line(f"{code} + suffix;", "Add a suffix")
+        # The author of the fixes would not be told about them.
+        self.git(self.origin, "commit", "--amend", "--no-edit", "--author=Another <another@example.com>")
+        self.head = self.git(self.origin, "rev-parse", "HEAD")
         self.git(self.origin, "switch", "main")
 
     def call(self, folder, *command, succeeds=True, env=None):
