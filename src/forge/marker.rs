@@ -73,9 +73,7 @@ impl Marker {
             "summary" => Topic::Summary,
             "locate" => Topic::Locate,
             _ => Topic::Finding(Identity {
-                kind: [FindingKind::UndoneFix, FindingKind::RemovedTest, FindingKind::Hotspot]
-                    .into_iter()
-                    .find(|kind| kind.name() == topic)?,
+                kind: FindingKind::ALL.into_iter().find(|kind| kind.name() == topic)?,
                 file: field("file")?.to_owned(),
                 text: field("text")?.to_owned(),
                 fixes: field("fixes")?.split(',').map(str::to_owned).collect(),

@@ -2,7 +2,7 @@
 
 use bstr::BString;
 
-use super::moves::{self, Landmarks};
+use super::moves;
 use crate::git::{Edge, PathSet, Repository, Result};
 use crate::types::{FileChange, Window};
 
@@ -18,8 +18,6 @@ pub(super) struct Tracer<'a> {
     pub window: &'a Window,
     /// Whether to look for blocks that moved between files.
     pub follows_moves: bool,
-    /// The only lines whose moves matter, if not all do.
-    pub landmarks: Option<&'a Landmarks>,
     /// Files that might have been renamed or moved into, but whose content the clone lacks.
     pub missing: Vec<BString>,
 }
@@ -116,7 +114,7 @@ impl Tracer<'_> {
         }
         let is_plain = |edge: &Edge| self.window.commits[edge.position].parents.len() == 1;
         let plain = edges.iter().copied().zip(lists).filter(|(edge, _)| is_plain(edge)).collect();
-        self.missing.extend(moves::find(self.repo, plain, are_whole, self.landmarks)?);
+        self.missing.extend(moves::find(self.repo, plain, are_whole)?);
         Ok(())
     }
 }

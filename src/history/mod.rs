@@ -24,7 +24,6 @@ pub use evidence::{changes_of, is_named_as_test, test_name};
 pub use line_log::{Grounds, LineFix, LineFixes, LineLog, LineQuery, Sought, WrittenLine};
 pub use lineage::CommitRole;
 use lineage::{Lineage, Rules, StepId};
-pub use moves::Landmarks;
 pub use options::Options;
 pub use past::{FileCommit, FilePast, Pasts};
 pub use renames::Whereabouts;
@@ -55,11 +54,9 @@ pub struct Replayed {
 
 /// How to find the commits that changed some files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach<'a> {
+pub enum Reach {
     /// Look only where those files are, or were.
     Narrow,
-    /// The same, and look for moves from other files only in commits that added one of these lines.
-    Lines(&'a Landmarks),
     /// Look at everything, which is quicker for a large part of a tree.
     Wide,
 }
@@ -157,10 +154,9 @@ impl History {
         let mut lineages = vec![Lineage::new(&self.paper.window, &self.paper.roles, Rules::Literal)];
         lineages.extend(self.full.as_ref().map(|full| Lineage::new(&full.window, &full.roles, Rules::Lenient)));
         let window = &self.deepest().window;
-        let landmarks = if let Reach::Lines(landmarks) = reach { Some(landmarks) } else { None };
-        let mut tracer = Tracer { repo, window, follows_moves: self.full.is_some(), landmarks, missing: Vec::new() };
+        let mut tracer = Tracer { repo, window, follows_moves: self.full.is_some(), missing: Vec::new() };
         if !paths.is_empty() {
-            tracer.run((reach != Reach::Wide).then_some(paths), |position, changes| {
+            tracer.run((reach == Reach::Narrow).then_some(paths), |position, changes| {
                 let within = lineages.iter_mut().filter(|lineage| position < lineage.roles.len());
                 within.for_each(|lineage| lineage.add(position, changes));
             })?;

@@ -2,13 +2,12 @@
 //!
 //! Sizes come first: they are cheap, and rule out nearly every pair of files.
 
-use bstr::{BString, ByteSlice};
-use foldhash::HashSet;
+use bstr::BString;
 use rayon::prelude::*;
 
 use crate::git::{Edge, Reader, Repository, Result, Whitespace, diff};
 use crate::lang::{Role, moved_between};
-use crate::types::{File, FileChange, MovedIn, ObjectId, extension, is_binary, spaceless_hash};
+use crate::types::{File, FileChange, MovedIn, ObjectId, extension, is_binary};
 
 /// How many bytes one file must gain, and another lose.
 const MIN_BYTES: usize = 120;
@@ -16,27 +15,6 @@ const MIN_BYTES: usize = 120;
 const MAX_FILES: usize = 24;
 /// The same for files of all kinds.
 const MAX_CHANGES: usize = 96;
-/// A line with fewer letters and digits, such as `return nil`, is added by all kinds of commits.
-const LANDMARK_LETTERS: usize = 10;
-
-/// Some lines, known by their text.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Landmarks(HashSet<u64>);
-
-impl Landmarks {
-    /// Takes the lines of some texts that are long enough to tell apart.
-    pub fn new<'a>(texts: impl Iterator<Item = &'a [u8]>) -> Self {
-        let is_telling = |line: &&[u8]| line.iter().filter(|it| it.is_ascii_alphanumeric()).count() >= LANDMARK_LETTERS;
-        Self(texts.flat_map(|text| text.lines()).filter(is_telling).map(spaceless_hash).collect())
-    }
-
-    /// A version that cannot be read is reported by the replay.
-    fn are_added_by(&self, reader: &mut Reader, change: &FileChange) -> bool {
-        let Ok(Some([old, new])) = texts(reader, change) else { return false };
-        let patch = diff(&old, &new, Whitespace::Counts);
-        patch.texts.iter().flat_map(|(_, added)| added.lines()).any(|line| self.0.contains(&spaceless_hash(line)))
-    }
-}
 
 /// Fills in the imports of each list's changes. Unless the lists `are_whole`, they hold only some files.
 ///
@@ -45,14 +23,10 @@ pub(super) fn find(
     repo: &Repository,
     mut lists: Vec<(Edge, &mut Vec<FileChange>)>,
     are_whole: bool,
-    landmarks: Option<&Landmarks>,
 ) -> Result<Vec<BString>> {
     repo.prefetch(lists.iter().flat_map(|(_, list)| list.iter().flat_map(FileChange::blobs)));
     let may_have_grown = |reader: &mut Reader, (_, list): &(Edge, &mut Vec<FileChange>)| {
-        list.iter().any(|change| {
-            exceeds(reader, change.new, change.old) != Some(false)
-                && landmarks.is_none_or(|landmarks| landmarks.are_added_by(reader, change))
-        })
+        list.iter().any(|change| exceeds(reader, change.new, change.old) != Some(false))
     };
     let mut grown = lists.par_iter().map_init(|| repo.reader(), may_have_grown).collect::<Vec<_>>().into_iter();
     lists.retain(|_| grown.next() == Some(true));

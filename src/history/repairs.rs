@@ -52,7 +52,7 @@ impl History {
             (0..roles.len()).map(|it| CommitRole { fix: as_fix(it), is_final: true, ..CommitRole::default() });
         let as_fixes: Vec<_> = as_fixes.collect();
         let (mut lineage, mut files) = (Lineage::new(window, &as_fixes, Rules::Literal), Vec::new());
-        let mut tracer = Tracer { repo, window, follows_moves: false, landmarks: None, missing: Vec::new() };
+        let mut tracer = Tracer { repo, window, follows_moves: false, missing: Vec::new() };
         tracer.run(None, |fix, changes| {
             if roles[fix].fix == Some(fix as u32) {
                 let parent = window.commits[fix].parents.first().and_then(|parent| parent.position);

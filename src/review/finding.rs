@@ -29,6 +29,9 @@ pub enum FindingKind {
 }
 
 impl FindingKind {
+    /// Every kind, the most pressing first.
+    pub const ALL: [Self; 3] = [Self::UndoneFix, Self::RemovedTest, Self::Hotspot];
+
     /// The name in output and configuration.
     pub fn name(self) -> &'static str {
         match self {

@@ -36,13 +36,17 @@ struct Overlap<'a> {
     pair: &'a FilePair,
     edit: &'a Edit,
     lines: Vec<&'a WrittenLine>,
+    /// The tokens that the fix brought to the lines, and that are still there.
+    standing: Counts<'a>,
 }
 
 /// The places where a change rewrites fixes. `now` is the time of its base.
 pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -> Vec<Candidate<'a>> {
     let elsewhere = LazyCell::new(|| names_brought(code));
     let mut overlaps: Vec<_> = fixes.iter().flat_map(|fix| overlaps(code, fix)).collect();
-    overlaps.retain(|it| it.is_about_behaviour(code) && !it.standing().is_empty());
+    overlaps.retain(|it| it.is_about_behaviour(code));
+    overlaps.iter_mut().for_each(Overlap::count_standing);
+    overlaps.retain(|it| !it.standing.is_empty());
 
     let is_fresh = |overlap: &Overlap| now - overlap.fix.commit.time < FRESH_SECONDS;
     let (mut fixes_of_line, mut fresh_fixes_of_edit) = (HashMap::<_, usize>::default(), HashMap::<_, usize>::default());
@@ -53,11 +57,12 @@ pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -
 
     let candidate = |overlap: &Overlap<'a>| {
         let Overlap { fix, lines, .. } = overlap;
-        let (overwritten, lost) = (total(&overlap.overwritten()), overlap.lost(code, &elsewhere));
+        let taken = overlap.overwritten();
+        let (overwritten, lost) = (total(&taken), overlap.lost(taken, code, &elsewhere));
         let work: usize = logic_edits(&fix.file).map(|edit| total(&gained(&fix.file, edit))).sum();
         let score = (total(&lost) as f64 / work.max(1) as f64).min(1.0);
         // If most of the lines stay or only move, a reader sees that the fix is kept.
-        let is_replaced = 2 * total(&lost) >= overwritten && 3 * total(&lost) >= total(&overlap.standing());
+        let is_replaced = 2 * total(&lost) >= overwritten && 3 * total(&lost) >= total(&overlap.standing);
         let is_much = score >= GRAVE || total(&lost) > 1 && (score >= REWRITTEN_SHARE || overlap.is_recent());
         let is_rewritten = is_replaced && (is_much || is_fresh(overlap) && !lost.is_empty());
 
@@ -94,7 +99,7 @@ fn overlaps<'a>(code: &ChangedCode<'a>, fix: &'a LineFix) -> Vec<Overlap<'a>> {
         }
         match overlaps.last_mut().filter(|last| std::ptr::eq(last.edit, edit)) {
             Some(last) => last.lines.push(line),
-            None => overlaps.push(Overlap { fix, pair, edit, lines: vec![line] }),
+            None => overlaps.push(Overlap { fix, pair, edit, lines: vec![line], standing: Counts::default() }),
         }
     }
     overlaps
@@ -138,8 +143,7 @@ impl<'a> Overlap<'a> {
         code.added_functions().any(takes_over)
     }
 
-    /// The tokens that the fix brought to the lines, and that are still there.
-    fn standing(&self) -> Counts<'a> {
+    fn count_standing(&mut self) {
         let fixed = &*self.fix.file;
         let mut present = Counts::default();
         for line in &self.lines {
@@ -148,23 +152,23 @@ impl<'a> Overlap<'a> {
             still_there.for_each(|it| *present.entry(it).or_default() += 1);
         }
         let own_edits = logic_edits(fixed).filter(|it| self.lines.iter().any(|line| it.new.contains(&line.then)));
-        common(present, &sum(own_edits.map(|edit| gained(fixed, edit))))
+        self.standing = common(present, &sum(own_edits.map(|edit| gained(fixed, edit))));
     }
 
-    /// Those of them that the edit takes away.
+    /// The standing tokens that the edit takes away.
     fn overwritten(&self) -> Counts<'a> {
         let taken = difference(telling(&self.pair.old, &self.edit.old), telling(&self.pair.new, &self.edit.new));
-        common(taken, &self.standing())
+        common(taken, &self.standing)
     }
 
     /// Those of them that do not turn up again, here or `elsewhere`.
-    fn lost(&self, code: &ChangedCode, elsewhere: &HashSet<&[u8]>) -> Counts<'a> {
+    fn lost(&self, overwritten: Counts<'a>, code: &ChangedCode, elsewhere: &HashSet<&[u8]>) -> Counts<'a> {
         let here: HashSet<_> = names(self.pair.new.logic(&self.edit.new)).collect();
         let fresh = gained(self.pair, self.edit);
         let is_here = |token| here.contains(token) || fresh.keys().any(|name| is_variant(name, token));
         // Dropping everywhere what the fix itself brought is no mere sweep.
         let is_swept = |token| code.is_swept(token) && has_name(&self.fix.file.old, token);
-        let mut lost = self.overwritten();
+        let mut lost = overwritten;
         lost.retain(|token, _| !is_here(token) && !elsewhere.contains(token) && !is_swept(token));
         // In a long edit, operators come and go by chance.
         if self.edit.old.len() > SHORT_EDIT && !lost.keys().any(|token| is_word_byte(token[0])) {

@@ -2,7 +2,7 @@
 
 use super::{Compared, Finding, ScoredHunk};
 use crate::git::{DiffCache, FilePair, Repository, Result};
-use crate::history::{History, Landmarks, Pasts, Reach, Timeline};
+use crate::history::{History, Pasts, Reach, Timeline};
 use crate::score;
 use crate::types::{Hunk, Model, Skipped, hunks};
 
@@ -17,12 +17,7 @@ pub(super) fn score(
     model: Model,
 ) -> Result<(Vec<ScoredHunk>, Vec<Skipped>)> {
     let paths = compared.old_paths();
-    let old_sides = compared
-        .sources
-        .iter()
-        .flat_map(|pair| hunks(&pair.edits, pair.old.all().end).map(|it| pair.old.text(&it.old)));
-    let landmarks = Landmarks::new(old_sides);
-    let reach = if paths.len() < MANY_FILES { Reach::Lines(&landmarks) } else { Reach::Wide };
+    let reach = if paths.len() < MANY_FILES { Reach::Narrow } else { Reach::Wide };
     let history = history.for_papers();
     let replayed = history.replay(repo, &mut DiffCache::new(repo), &paths, reach)?;
     let (mut pasts, mut scored) = (replayed.pasts.into_iter(), Vec::new());

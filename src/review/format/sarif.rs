@@ -31,7 +31,7 @@ pub fn write(review: &Review, links: Option<&Links>, out: &mut dyn Write) -> io:
             "tool": { "driver": {
                 "name": "linespots",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": [rule(FindingKind::UndoneFix), rule(FindingKind::RemovedTest), rule(FindingKind::Hotspot)],
+                "rules": FindingKind::ALL.map(rule),
             } },
             "invocations": [{
                 "executionSuccessful": true,
