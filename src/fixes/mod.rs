@@ -13,6 +13,7 @@ mod listing;
 mod merge;
 mod message;
 mod prose;
+mod purpose;
 mod readings;
 mod reason;
 mod references;
@@ -20,7 +21,6 @@ mod release;
 mod security;
 #[cfg(test)]
 mod tests;
-mod tidying;
 mod vocabulary;
 mod words;
 
@@ -28,10 +28,10 @@ pub use citation::{cite, cite_with_reason, names};
 use description::Description;
 pub use judge::reverted_by;
 pub use listing::{JudgedCommit, Listing, list};
+pub use purpose::{is_removal, is_retirement, is_tidying, mends_no_behaviour, names_harm};
 pub use readings::Readings;
 use regex::Regex;
 pub use release::is_release;
-pub use tidying::is_tidying;
 
 use crate::types::{Commit, Window};
 

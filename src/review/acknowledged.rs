@@ -40,10 +40,12 @@ impl OwnCommits {
         own.peek().is_some() && own.all(|commit| test(&commit.message))
     }
 
-    /// Whether a finding of this kind tells the author nothing: each fix is named, or each is their own recent work.
+    /// Whether a finding of this kind tells the author nothing: each fix is named, retired, or their own recent work.
     pub fn acknowledge(&self, repo: &Repository, kind: FindingKind, fixes: &[&LineFix]) -> Result<bool> {
+        let retires = self.all_say(fixes::is_retirement);
         for fix in fixes {
-            if fix.grounds == Grounds::Security || !self.name(fix) && !self.follow_up(repo, kind, &fix.commit)? {
+            let is_known = retires || self.name(fix) || self.follow_up(repo, kind, &fix.commit)?;
+            if fix.grounds == Grounds::Security || !is_known {
                 return Ok(false);
             }
         }

@@ -15,4 +15,6 @@ pub(super) struct Candidate<'a> {
     pub old_lines: Lines,
     /// How much of the fix is at stake here, from 0 to 1.
     pub score: f64,
+    /// For a hotspot, how much speaks for it.
+    pub points: i32,
 }

@@ -8,11 +8,17 @@ use foldhash::{HashMap, HashSet};
 
 use super::compared::Compared;
 use crate::git::FilePair;
-use crate::lang::{Definition, DefinitionKind, EditKind, SourceFile, Syntax, condition_at, names};
+use crate::lang::{Definition, DefinitionKind, EditKind, SourceFile, Syntax, condition_at, names, words};
 use crate::types::{Edit, Lines, non_space};
 
 /// A name that this many edits take out is being replaced everywhere.
 const SWEEP_EDITS: usize = 3;
+/// How far from some lines new code can take over from them.
+pub(super) const NEARBY: u32 = 10;
+/// A new function with this share of some lines' names has taken them over.
+const IN_HELPER: f64 = 0.6;
+/// Fewer names than this are in a function by chance.
+const TELLING_NAMES: usize = 4;
 /// Past this many new functions, a change is too large to compare each with each edit.
 const MOST_FUNCTIONS: usize = 2000;
 
@@ -30,6 +36,10 @@ pub(super) struct ChangedCode<'a> {
     pub dropped: HashSet<&'a str>,
     /// The name, file and lines of each function that the change adds to source.
     added_functions: OnceCell<Vec<(String, usize, Lines)>>,
+    /// The names that an edit of source gains, and all that new functions use.
+    brought_names: OnceCell<HashSet<&'a [u8]>>,
+    /// The words of all added lines, comments too.
+    written_words: OnceCell<HashSet<&'a [u8]>>,
 }
 
 /// A hash of a line's names in their order, which survives restyling; `None` if it has none.
@@ -44,6 +54,25 @@ pub(super) fn logic_edits(pair: &FilePair) -> impl Iterator<Item = &Edit> + Clon
         non_space(pair.old.logic(&edit.old)).chain(non_space(pair.new.logic(&edit.new))).next().is_some()
     };
     pair.edits_of(EditKind::Order).filter(is_logic)
+}
+
+/// The edits of logic in and around some old lines.
+pub(super) fn edits_around<'a>(pair: &'a FilePair, lines: &Lines) -> impl Iterator<Item = &'a Edit> + use<'a> {
+    let area = lines.start.saturating_sub(NEARBY)..=lines.end + NEARBY;
+    logic_edits(pair).filter(move |edit| edit.old.start <= *area.end() && *area.start() <= edit.old.end)
+}
+
+/// The names that some edits together use more often than before.
+pub(super) fn gained_names<'a, 'b>(
+    pair: &'a FilePair,
+    edits: impl IntoIterator<Item = &'b Edit>,
+) -> impl Iterator<Item = &'a [u8]> {
+    let mut gains = HashMap::<_, i32>::default();
+    for edit in edits {
+        names(pair.new.logic(&edit.new)).for_each(|name| *gains.entry(name).or_default() += 1);
+        names(pair.old.logic(&edit.old)).for_each(|name| *gains.entry(name).or_default() -= 1);
+    }
+    gains.into_iter().filter(|&(_, gain)| gain > 0).map(|(name, _)| name)
 }
 
 /// The lines among some that have a name in their logic, each with its gist.
@@ -119,6 +148,8 @@ impl<'a> ChangedCode<'a> {
             taken_names,
             dropped,
             added_functions: OnceCell::new(),
+            brought_names: OnceCell::new(),
+            written_words: OnceCell::new(),
         }
     }
 
@@ -133,7 +164,7 @@ impl<'a> ChangedCode<'a> {
     }
 
     /// The name, file and lines of each function that the change adds.
-    pub fn added_functions(&self) -> impl Iterator<Item = (&[u8], &SourceFile, &Lines)> {
+    pub fn added_functions(&self) -> impl Iterator<Item = (&[u8], &'a SourceFile, &Lines)> {
         let of_file = |(file, pair): (usize, &'a FilePair)| {
             let headed = move |line| pair.new.outline().at(line).filter(|it| it.header == line);
             let added = logic_edits(pair).flat_map(|edit| edit.new.clone()).filter_map(headed);
@@ -143,6 +174,34 @@ impl<'a> ChangedCode<'a> {
         };
         let all = self.added_functions.get_or_init(|| self.sources().flat_map(of_file).take(MOST_FUNCTIONS).collect());
         all.iter().map(|(name, file, lines)| (name.as_bytes(), &self.files[*file].new, lines))
+    }
+
+    /// Whether some old lines of a fix go on in a new function that their file names. One that the fix deleted is not new.
+    pub fn has_helper_for(&self, pair: &FilePair, lines: &Lines, fix: &FilePair) -> bool {
+        let removed: HashSet<_> = names(pair.old.logic(lines)).collect();
+        let holds_them = |(name, file, lines): (&[u8], &SourceFile, &Lines)| {
+            let there: HashSet<_> = names(file.logic(lines)).collect();
+            removed.intersection(&there).count() as f64 >= IN_HELPER * removed.len() as f64
+                && !has_name(&fix.old, name)
+                && has_name(&pair.new, name)
+        };
+        removed.len() >= TELLING_NAMES && self.added_functions().any(holds_them)
+    }
+
+    /// Whether the change brings a name to a place in its source that did not have it.
+    pub fn brings(&self, name: &[u8]) -> bool {
+        let all = || {
+            let gained =
+                self.sources().flat_map(|(_, pair)| logic_edits(pair).flat_map(move |it| gained_names(pair, [it])));
+            gained.chain(self.added_functions().flat_map(|(_, file, lines)| names(file.logic(lines)))).collect()
+        };
+        self.brought_names.get_or_init(all).contains(name)
+    }
+
+    /// Whether an added line has a word, in its code or its comments.
+    pub fn writes(&self, word: &[u8]) -> bool {
+        let of_file = |pair: &'a FilePair| pair.reading.edits.iter().flat_map(|it| words(pair.new.text(&it.new)));
+        self.written_words.get_or_init(|| self.files.iter().copied().flat_map(of_file).collect()).contains(word)
     }
 
     /// Whether a name that is older than a fix leaves its file and other places too, and turns up nowhere else.

@@ -8,7 +8,7 @@ use super::anchor::Anchor;
 use super::candidate::Candidate;
 use super::changed_code::ChangedCode;
 use super::{Action, FindingKind};
-use crate::history::{Grounds, LineFix};
+use crate::history::{Grounds, LineFix, WrittenLine};
 
 /// A candidate with its place in the diff.
 #[derive(Clone, Debug)]
@@ -25,6 +25,21 @@ pub(super) struct Choice<'a> {
     pub fixes: Vec<&'a LineFix>,
     /// What else the change does to those fixes.
     pub others: Vec<Anchored<'a>>,
+}
+
+impl Choice<'_> {
+    /// The fixes, each with only its line that is nearest to the place, so that its quoted diff shows that.
+    pub fn fixes_at_stake(&self) -> impl Iterator<Item = LineFix> {
+        let Candidate { file, old_lines, .. } = &self.main.candidate;
+        let distance = |line: &WrittenLine| {
+            let gap = old_lines.start.saturating_sub(line.now).max((line.now + 1).saturating_sub(old_lines.end));
+            (line.query != *file, gap)
+        };
+        self.fixes.iter().map(move |&fix| LineFix {
+            lines: fix.lines.iter().copied().min_by_key(distance).into_iter().collect(),
+            ..fix.clone()
+        })
+    }
 }
 
 impl Anchored<'_> {
@@ -54,7 +69,13 @@ pub(super) fn choose<'a>(code: &ChangedCode, mut candidates: Vec<Candidate<'a>>)
         let index = *by_place.entry(placed.place()).or_insert(choices.len());
         match choices.get_mut(index) {
             None => choices.push(Choice { main: placed, fixes: vec![fix], others: Vec::new() }),
-            Some(choice) if choice.main.candidate.action.kind() == kind => choice.fixes.push(fix),
+            Some(choice) if choice.main.candidate.action.kind() == kind => {
+                // The line that comes back is not one that each of them replaced.
+                if choice.main.candidate.action == Action::Restores {
+                    choice.main.candidate.action = placed.candidate.action;
+                }
+                choice.fixes.push(fix);
+            }
             // A place with an undone fix is not also a hotspot.
             Some(_) => continue,
         }
@@ -68,6 +89,6 @@ pub(super) fn choose<'a>(code: &ChangedCode, mut candidates: Vec<Candidate<'a>>)
 }
 
 /// Within a kind, a lost guard says most.
-fn rank(candidate: &Candidate) -> (FindingKind, bool) {
-    (candidate.action.kind(), candidate.action != Action::RemovesGuard)
+fn rank(candidate: &Candidate) -> (FindingKind, bool, Reverse<i32>) {
+    (candidate.action.kind(), candidate.action != Action::RemovesGuard, Reverse(candidate.points))
 }

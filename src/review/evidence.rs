@@ -2,9 +2,9 @@
 
 use bstr::{BString, ByteSlice};
 
-use super::changed_code::ChangedCode;
 use super::choice::{Anchored, Choice};
 use super::{Finding, FindingKind, OtherPlace, RelatedTest, Snippet, TestState};
+use crate::git::FilePair;
 use crate::history::test_name;
 use crate::lang::{DefinitionKind, SourceFile};
 use crate::types::{Evidence, FileChange, FixTest, Lines, MAX_LINES};
@@ -13,7 +13,8 @@ const SECONDS_PER_DAY: i64 = 86_400;
 
 /// What the findings of one change are filled in from.
 pub(super) struct Filler<'a> {
-    pub code: &'a ChangedCode<'a>,
+    /// The files that candidates count by.
+    pub files: &'a [&'a FilePair],
     /// Every changed file.
     pub changes: &'a [FileChange],
     /// The time from which the age of fixes is counted.
@@ -24,11 +25,11 @@ impl Filler<'_> {
     /// A finding, with the evidence of each of its fixes. Its Linespots score is left at 0.
     pub fn finding(&self, choice: &Choice, fixes: Vec<Evidence>) -> Finding {
         let Anchored { candidate, anchor } = &choice.main;
-        let pair = self.code.files[candidate.file];
+        let pair = self.files[candidate.file];
         let definition = pair.old.outline().at(candidate.old_lines.start);
         let newest = fixes.iter().map(|it| it.fix.time).max().unwrap_or(self.now);
         let other_place = |other: &Anchored| OtherPlace {
-            path: self.code.files[other.candidate.file].change.path.clone(),
+            path: self.files[other.candidate.file].change.path.clone(),
             lines: other.anchor.lines.clone(),
         };
         let is_code = |other: &&Anchored| other.candidate.action.kind() != FindingKind::RemovedTest;
@@ -68,7 +69,7 @@ impl Filler<'_> {
     }
 
     fn lost_test(&self, Anchored { candidate, .. }: &Anchored) -> Option<RelatedTest> {
-        let pair = self.code.files[candidate.file];
+        let pair = self.files[candidate.file];
         let case = pair.old.outline().tests().find(|case| case.lines == candidate.old_lines)?;
         let name = Some(test_name(&pair.change.path, pair.old.outline(), case));
         Some(RelatedTest { path: pair.change.path.clone(), name, state: TestState::Lost(candidate.action) })
@@ -76,8 +77,7 @@ impl Filler<'_> {
 
     fn kept_test(&self, test: &FixTest) -> RelatedTest {
         let change = self.changes.iter().find(|change| *change.old_path() == test.path);
-        let pair =
-            self.code.files.iter().find(|pair| *pair.change.old_path() == test.path).filter(|_| test.name.is_some());
+        let pair = self.files.iter().find(|pair| *pair.change.old_path() == test.path).filter(|_| test.name.is_some());
         let is_edited = match pair {
             Some(pair) => {
                 pair.edits.iter().any(|edit| edit.old.start < test.lines.end && test.lines.start < edit.old.end)

@@ -55,6 +55,8 @@ pub enum Action {
     SkipsTest,
     /// It strips that test's assertions.
     EmptiesTest,
+    /// It rewrites the fix, and brings back a line that the fix did away with.
+    Restores,
     /// It replaces what the fix wrote.
     Rewrites,
 }
@@ -65,7 +67,7 @@ impl Action {
         match self {
             Self::RemovesGuard | Self::TakesBack => FindingKind::UndoneFix,
             Self::DeletesTest | Self::SkipsTest | Self::EmptiesTest => FindingKind::RemovedTest,
-            Self::Rewrites => FindingKind::Hotspot,
+            Self::Restores | Self::Rewrites => FindingKind::Hotspot,
         }
     }
 }

@@ -4,8 +4,7 @@ use super::acknowledged::OwnCommits;
 use super::changed_code::ChangedCode;
 use super::choice::{Choice, choose};
 use super::evidence::Filler;
-use super::{Action, Change, Compared, Finding, hotspot, lost_guard, queries, real_fixes, removed_test, undone_fix};
-use crate::fixes::{is_release, is_tidying};
+use super::{Change, Compared, Finding, hotspot, lost_guard, queries, real_fixes, removed_test, undone_fix};
 use crate::git::{Repository, Result};
 use crate::history::{History, LineLog, Options, SharedHistory};
 use crate::types::Skipped;
@@ -61,20 +60,17 @@ impl<'a> Reviewer<'a> {
         candidates.extend(undone_fix::find(&code, &past.fixes));
         candidates.extend(removed_test::find(&code, &tests, &past.fixes));
         candidates.extend(hotspot::find(&code, &past.fixes, history.deepest().commit(0).time));
-        real_fixes::keep(self.repo, &code, &mut candidates, self.options)?;
 
         let mut found =
             Findings { files: code.sources, is_cut: past.is_cut, skipped: past.skipped.clone(), ..Findings::default() };
-        if !candidates.is_empty() {
-            let own = OwnCommits::read(self.repo, change, self.options)?;
-            // A release only sets numbers, tidying means no harm, and a fix that slightly edits another follows it up.
-            let [releases, tidies] = [is_release, is_tidying].map(|test| own.all_say(test));
-            let is_harmless =
-                |score: f64| releases || tidies && score < hotspot::GRAVE || own.is_fix && score < hotspot::SLIGHT;
-            candidates.retain(|it| it.action != Action::Rewrites || !is_harmless(it.score));
-            let choices = choose(&code, candidates);
-            (found.open, found.acknowledged) = self.fill_in(&own, history, (compared, &code), &choices)?;
+        if candidates.is_empty() {
+            return Ok(found);
         }
+        let own = OwnCommits::read(self.repo, change, self.options)?;
+        hotspot::keep(&mut candidates, &own);
+        real_fixes::keep(self.repo, &code, &mut candidates, self.options)?;
+        (found.open, found.acknowledged) =
+            self.fill_in(&own, history, (compared, &code), &choose(&code, candidates))?;
         Ok(found)
     }
 
@@ -87,9 +83,9 @@ impl<'a> Reviewer<'a> {
         choices: &[Choice],
     ) -> Result<(Vec<Finding>, Vec<Finding>)> {
         let now = history.deepest().commit(0).time.max(own.start().unwrap_or(0));
-        let filler = Filler { code, changes: &compared.all, now };
-        let cited: Vec<_> = choices.iter().flat_map(|choice| choice.fixes.iter().copied()).collect();
-        let mut evidence = history.evidence(self.repo, &cited)?.into_iter();
+        let filler = Filler { files: &code.files, changes: &compared.all, now };
+        let cited: Vec<_> = choices.iter().flat_map(Choice::fixes_at_stake).collect();
+        let mut evidence = history.evidence(self.repo, &cited.iter().collect::<Vec<_>>())?.into_iter();
         let (mut open, mut acknowledged) = (Vec::new(), Vec::new());
         for choice in choices {
             let finding = filler.finding(choice, evidence.by_ref().take(choice.fixes.len()).collect());

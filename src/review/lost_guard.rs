@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Action;
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, edit_removing, gist, logic_edits, named_lines};
+use super::changed_code::{ChangedCode, NEARBY, edit_removing, gained_names, gist, logic_edits, named_lines};
+use super::{Action, hotspot};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
 use crate::lang::{
@@ -18,8 +18,6 @@ const BODY_LINES: usize = 25;
 const COMPANIONS: usize = 2;
 /// An added condition with this share of a guard's names is the same one in another form.
 const SAME_CONDITION: f64 = 0.6;
-/// How far from a guard new code can take over from it, outside a function.
-const NEARBY: u32 = 10;
 /// Past this many added conditions, a change is too large to compare each with each guard.
 const MOST_CONDITIONS: usize = 5000;
 
@@ -90,7 +88,7 @@ pub(super) fn find<'a>(code: &ChangedCode, guards: &[LostGuard], fixes: &'a [Lin
                 let (file, old_lines) = (guard.file, guard.lines.clone());
                 let action =
                     if guard.has_successor(code.files[file]) { Action::Rewrites } else { Action::RemovesGuard };
-                candidates.push(Candidate { action, fix, file, old_lines, score: 1.0 });
+                candidates.push(Candidate { action, fix, file, old_lines, score: 1.0, points: hotspot::ENOUGH + 1 });
             }
         }
     }
@@ -169,7 +167,7 @@ impl<'a> LostGuard<'a> {
         self.subjects.iter().any(|name| is_fresh(name)) || branches && is_related()
     }
 
-    /// Whether its edit leaves no fewer conditions than it found. Then the guard may well be reworked, and not lost.
+    /// Whether its edit puts new code in its place, or leaves no fewer conditions than it found. Then the guard may well be reworked, and not lost.
     fn has_successor(&self, pair: &FilePair) -> bool {
         let conditions = |file: &SourceFile, lines: &Lines| {
             let asks = |line: &Lines| is_condition(file.structure(line)) && !subjects(file.logic(line)).is_empty();
@@ -177,7 +175,10 @@ impl<'a> LostGuard<'a> {
         };
         let edit = self.condition.clone().find_map(|line| edit_removing(pair, line));
         edit.is_some_and(|it| {
-            conditions(&pair.new, &it.new) >= conditions(&pair.old, &it.old).max(1) + usize::from(self.is_clause)
+            let others = named_lines(&pair.old, &it.old).filter(|(line, _)| !self.lines.contains(line));
+            let takes_its_place = named_lines(&pair.new, &it.new).count() > others.count();
+            takes_its_place && gained_names(pair, [it]).any(|name| !subjects(name).is_empty())
+                || conditions(&pair.new, &it.new) >= conditions(&pair.old, &it.old).max(1) + usize::from(self.is_clause)
         })
     }
 

@@ -16,6 +16,7 @@ mod hotspot;
 mod hunk_scores;
 mod lost_guard;
 mod outcome;
+mod overlap;
 mod queries;
 mod real_fixes;
 mod related_tests;

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::candidate::Candidate;
 use super::changed_code::{ChangedCode, logic_edits, named_lines};
-use super::{Action, FindingKind};
+use super::{Action, FindingKind, hotspot};
 use crate::git::{FilePair, Repository, Result};
 use crate::history::{Grounds, LineFix, Options, changes_of};
 use crate::lang::{DefinitionKind, Role};
@@ -59,15 +59,22 @@ pub(super) fn keep(
 }
 
 fn limit(candidate: &Candidate) -> Size {
-    match (candidate.fix.grounds, candidate.action) {
-        (Grounds::Security, Action::Rewrites) => FIX,
-        (Grounds::Security, _) => SECURITY_FIX,
-        (Grounds::Title | Grounds::User, Action::TakesBack) if candidate.score >= REVERTED / 2.0 => ANY_FIX,
-        (Grounds::Title | Grounds::User, _) => FIX,
-        // A hotspot claims less than a loss does, so a recent fix may be longer.
-        (Grounds::Body, Action::Rewrites) if candidate.fix.position.is_some() => Size { lines: FIX.lines, ..SMALL_FIX },
-        (Grounds::Body, _) => SMALL_FIX,
-        (Grounds::Hints, _) => TINY_FIX,
+    let is_hotspot = candidate.action.kind() == FindingKind::Hotspot;
+    match candidate.fix.grounds {
+        Grounds::Security if is_hotspot => FIX,
+        Grounds::Security => SECURITY_FIX,
+        Grounds::Hints => TINY_FIX,
+        // Most lines of a larger fix are incidental to it.
+        _ if is_hotspot => {
+            if candidate.points >= hotspot::STRONG {
+                FIX
+            } else {
+                SMALL_FIX
+            }
+        }
+        Grounds::Body => SMALL_FIX,
+        _ if candidate.action == Action::TakesBack && candidate.score >= REVERTED / 2.0 => ANY_FIX,
+        Grounds::Title | Grounds::User => FIX,
     }
 }
 

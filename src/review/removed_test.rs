@@ -68,7 +68,7 @@ pub(super) fn find<'a>(code: &ChangedCode, tests: &[LostTest], fixes: &'a [LineF
             let (own, others): (Vec<_>, Vec<_>) =
                 telling_lines(code.files[file], case).partition(|&line| born.contains(&(file, line)));
             if born.contains(&(file, case.header)) && own.len() > 1.min(others.len()) || own.len() > 2 * others.len() {
-                candidates.push(Candidate { action, fix, file, old_lines: case.lines.clone(), score: 1.0 });
+                candidates.push(Candidate { action, fix, file, old_lines: case.lines.clone(), score: 1.0, points: 0 });
             }
         }
     }

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use foldhash::HashSet;
 
 use super::candidate::Candidate;
-use super::changed_code::{ChangedCode, has_name, is_statement, logic_edits, named_lines};
+use super::changed_code::{ChangedCode, edits_around, gained_names, has_name, is_statement, logic_edits, named_lines};
 use super::tally::Tally;
 use super::{Action, lost_guard};
 use crate::git::FilePair;
@@ -32,10 +32,6 @@ const PARTIAL_SHARE: f64 = 0.25;
 const INVOLVEMENT: f64 = 0.3;
 /// If this much of the removed code turns up elsewhere in the change, it was moved.
 const SURVIVAL: f64 = 0.7;
-/// The same for the share of its names that one new function has.
-const IN_HELPER: f64 = 0.6;
-/// Fewer names than this turn up elsewhere by chance.
-const TELLING_NAMES: usize = 4;
 
 /// An edit of the change where a fix was.
 struct NearEdit<'a> {
@@ -61,7 +57,7 @@ pub(super) fn find<'a>(code: &ChangedCode, fixes: &'a [LineFix]) -> Vec<Candidat
                 candidates.extend(edits.into_iter().map(|edit| {
                     // The logic comes first: a declaration that goes with it says less.
                     let score = if runs(pair, edit) { score } else { score / 2.0 };
-                    Candidate { action: Action::TakesBack, fix, file, old_lines: edit.old.clone(), score }
+                    Candidate { action: Action::TakesBack, fix, file, old_lines: edit.old.clone(), score, points: 0 }
                 }));
             }
         }
@@ -120,8 +116,9 @@ fn reversal<'a>(
     let attempt = |part: &Tally, bar: Bar| {
         let (reversing, edits) = opposing(part, &near, bar)?;
         let score = reversing.opposition(part) / all.size().max(reversing.size());
-        let survives =
-            reversing.survival(part, whole_change) >= SURVIVAL || edits.iter().any(|it| calls_anew(fix, pair, it));
+        let is_reworked =
+            |edit: &&Edit| calls_anew(fix, pair, edit) || score < PARTIAL.coverage && has_news(fix, pair, edit);
+        let survives = reversing.survival(part, whole_change) >= SURVIVAL || edits.iter().any(is_reworked);
         (!survives).then_some((score, edits))
     };
     attempt(&all, WHOLE).or_else(|| {
@@ -137,20 +134,19 @@ fn reversal<'a>(
 
 /// Whether what an edit removes goes on in a new function, or was a guard that gives way to another check.
 fn lives_on(code: &ChangedCode, fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
-    let removed: HashSet<_> = names(pair.old.logic(&edit.old)).collect();
-    let holds_it = |(name, file, lines): (&[u8], &SourceFile, &Lines)| {
-        let there: HashSet<_> = names(file.logic(lines)).collect();
-        removed.intersection(&there).count() as f64 >= IN_HELPER * removed.len() as f64
-            && !has_name(&fix.old, name)
-            && has_name(&pair.new, name)
-    };
-    removed.len() >= TELLING_NAMES && code.added_functions().any(holds_it)
+    code.has_helper_for(pair, &edit.old, fix)
         || logic_edits(fix).all(|it| it.old.is_empty()) && lost_guard::is_replaced_in(pair, edit)
 }
 
 /// Whether an edit calls something that the file did not know, before the fix or since. That may do the fix's work.
 fn calls_anew(fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
     calls(pair.new.logic(&edit.new)).any(|name| !has_name(&pair.old, name) && !has_name(&fix.old, name))
+}
+
+/// Whether the code around an edit gains names that the fix did not take out. Then it moves on, and not back.
+fn has_news(fix: &FilePair, pair: &FilePair, edit: &Edit) -> bool {
+    let taken: HashSet<_> = logic_edits(fix).flat_map(|it| names(fix.old.logic(&it.old))).collect();
+    gained_names(pair, edits_around(pair, &edit.old)).any(|name| !taken.contains(name))
 }
 
 /// If some edits put statements back in the order that they had before a fix moved them within their function.

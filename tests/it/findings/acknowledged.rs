@@ -41,6 +41,20 @@ fn a_message_may_name_the_fix_by_id_or_by_request() {
 }
 
 #[test]
+fn a_change_that_retires_something_means_to_lose_its_fixes() {
+    let (repo, _) = fixed();
+    let rows = [
+        ("Drop support for unweighed parcels", KNOWN),
+        ("depot: remove the workaround for old scales", KNOWN),
+        ("Remove an unnecessary workaround", OPEN),
+        ("Remove the check", OPEN),
+    ];
+    assert_rows(rows.map(|(message, wanted)| (message, state(&PYTHON.drop_guard(&repo).try_out(message)), wanted)));
+    repo.add_fix("Fix CVE-2024-1234", &GO.patches());
+    assert_eq!(state(&GO.drop_guard(&repo).try_out("Drop support for unknown ids")), OPEN);
+}
+
+#[test]
 fn a_later_commit_of_the_change_may_name_it_and_other_findings_stay() {
     let (repo, fix) = fixed();
     repo.add_fix("Fix a panic", &GO.patches());

@@ -133,6 +133,15 @@ fn a_guard_that_survives_in_another_form_is_not_undone() {
 }
 
 #[test]
+fn a_guard_is_rewritten_if_code_takes_its_place_but_lost_if_only_its_neighbour_changes() {
+    let patch = "function boot(disk) {\n  const speed = SLOW;\n+  if (disk.locked) return askForKey();\n  start(disk, speed);\n}\n";
+    let repo = Repo::fixed(&[("boot.js", patch)]);
+    let guard = "  if (disk.locked) return askForKey();\n";
+    assert_eq!(repo.replace("boot.js", guard, "  await keyring.ready;\n").told(), "hotspot boot");
+    assert_eq!(repo.replace("boot.js", guard, "").replace("boot.js", "SLOW", "FAST").told(), "undone-fix boot");
+}
+
+#[test]
 fn a_guard_that_is_turned_around_is_not_undone() {
     let (repo, path) = (JAVASCRIPT.repo(), JAVASCRIPT.path);
     repo.replace(path, &added(JAVASCRIPT.code), "  if (track) {\n");

@@ -1,6 +1,6 @@
 //! A hotspot is an edit that replaces what a fix wrote. One that plainly keeps the fix is none.
 
-use crate::support::{Import, Repo, after, assert_rows, before, summary};
+use crate::support::{Import, Repo, after, assert_rows, before, source, summary};
 
 const PATH: &str = "net/socket.js";
 const PATCH: &str = "\
@@ -13,18 +13,22 @@ export function close(socket, timer) {
 }
 ";
 const REWRITE: (&str, &str) = ("flushThenEnd(LINGER_MILLIS)", "shutdown(WRITE_SIDE)");
+const NARROWING: (&str, &str) = ("(timer.isArmed)", "(timer.isArmed && socket.isIdle)");
 
 #[test]
 fn a_hotspot_takes_something_of_the_fix_away() {
     let rows = [
         (REWRITE, "Close sooner", "hotspot close"),
-        (("(timer.isArmed)", "(timer.isArmed && socket.isIdle)"), "Keep timers", "hotspot close"),
+        (("timer.isArmed", "socket.hasDeadline"), "Keep timers", "hotspot close"),
         (("(timer.isArmed)", "(timer.isArmed || timer.isPaused)"), "Cancel more timers", ""),
         (("LINGER_MILLIS", "LINGER_MILLIS, signal"), "Take a signal", ""),
         (("timer.isArmed", "timer.isArmedNow"), "Use the new name", ""),
-        (("(timer.isArmed)", "(timer.isArmed && socket.isIdle)"), "Fix a lost timer", ""),
-        (("(timer.isArmed)", "(timer.isArmed && socket.isIdle)"), "Silence a warning", ""),
-        (REWRITE, "Silence a warning", "hotspot close"),
+        // A slight edit counts when one fix narrows another.
+        (NARROWING, "Keep timers", ""),
+        (NARROWING, "Fix a lost timer", "hotspot close"),
+        (REWRITE, "Silence a warning", ""),
+        (REWRITE, "Remove lingering", ""),
+        (REWRITE, "Remove unnecessary lingering", "hotspot close"),
         (REWRITE, "Release v2.1.0", ""),
     ];
     assert_rows(rows.map(|((from, to), message, wanted)| {
@@ -42,16 +46,57 @@ fn a_fix_that_moves_into_a_helper_is_kept() {
 }
 
 #[test]
-fn a_fix_from_before_the_window_counts_only_if_much_of_it_goes() {
-    let narrowing = ("(timer.isArmed)", "(timer.isArmed && socket.isIdle)");
-    assert_rows([(REWRITE, "hotspot close"), (narrowing, "")].map(|((from, to), wanted)| {
+fn a_line_that_comes_back_is_told_as_such() {
+    let repo = Repo::fixed(&[(PATH, PATCH)]);
+    repo.replace(PATH, "socket.flushThenEnd(LINGER_MILLIS);", "metrics.count(CLOSES);\n  socket.destroy();");
+    let findings = &repo.try_out("Count closes")["findings"];
+    assert_eq!(summary(findings), "hotspot close");
+    assert!(findings[0]["message"].as_str().unwrap().contains("brings back a line in close() that a fix replaced"));
+}
+
+#[test]
+fn a_fix_that_gives_way_to_new_code_is_not_taken_back() {
+    let patch = "function send(text) {\n-  write(text.trim());\n+  write((text || '').trim());\n}\n";
+    let repo = Repo::fixed(&[(PATH, patch)]);
+    assert_eq!(repo.replace(PATH, "(text || '')", "text").told(), "undone-fix send");
+    repo.replace(PATH, "send(text) {", "send(text, cleaned = text ?? EMPTY) {");
+    let told = repo.replace(PATH, "(text || '')", "cleaned").told();
+    assert!(!told.contains("undone-fix"), "{told}");
+}
+
+#[test]
+fn an_old_fix_counts_if_its_comment_goes_with_it() {
+    let comment = "  // Peers miss the last bytes without this.\n";
+    let fixed = after(PATCH).replace("  socket.flush", &format!("{comment}  socket.flush"));
+    let rewritten = fixed.replace(REWRITE.0, REWRITE.1);
+    assert_rows([(rewritten.replace(comment, ""), "hotspot close"), (rewritten, "")].map(|(text, wanted)| {
         let mut import = Import::default();
         import.next("Add sockets").write(PATH, before(PATCH));
-        import.next("Fix lost bytes on close").write(PATH, after(PATCH));
+        import.next("Fix lost bytes on close").write(PATH, &fixed);
         (0..2100).for_each(|number| _ = import.next("Count").write("count.js", format!("count({number});")));
-        let findings = import.next("Tune").write(PATH, after(PATCH).replace(from, to)).finish().findings();
-        (to, summary(&findings.into()), wanted)
+        let findings = import.next("Tune").write(PATH, &text).finish().findings();
+        (text, summary(&findings.into()), wanted)
     }));
+}
+
+#[test]
+fn a_new_version_number_is_no_hotspot() {
+    let repo = Repo::fixed(&[(
+        "tools.js",
+        "-export const compiler = load('4.1.0');\n+export const compiler = load('4.2.7');\n",
+    )]);
+    assert_eq!(repo.replace("tools.js", "4.2.7", "5.3.8").told(), "");
+    assert_eq!(repo.replace("tools.js", "'4.2.7'", "newest()").told().split(' ').next(), Some("hotspot"));
+}
+
+#[test]
+fn the_quoted_part_of_a_fix_is_the_one_at_stake() {
+    let far = source("setting", 30);
+    let patch = format!("-export const linger = 0;\n+export const linger = pick(SHORT);\n{far}{PATCH}");
+    let repo = Repo::fixed(&[(PATH, &patch)]);
+    repo.replace(PATH, "pick(SHORT)", "pick(SHORT, unit)").replace(PATH, REWRITE.0, REWRITE.1);
+    let quoted = repo.try_out("Close sooner")["findings"][0]["fixes"][0]["patch"].take();
+    assert!(quoted.as_str().unwrap().contains("+  socket.flushThenEnd"), "{quoted}");
 }
 
 #[test]
