@@ -35,7 +35,7 @@ pub enum Topic {
 /// What stays of a finding through rebases, shifted lines and changed scores.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identity {
-    kind: FindingKind,
+    pub kind: FindingKind,
     pub file: String,
     text: String,
     fixes: Vec<String>,
@@ -54,11 +54,11 @@ impl Identity {
 
     /// `None` for different findings. Otherwise, the greater the value, the more alike they are.
     ///
-    /// A fix has one finding, which can pass to another file from one push to the next.
-    pub fn likeness(&self, other: &Self) -> Option<(bool, bool, usize)> {
+    /// A fix has one finding, which can pass to another file or kind from one push to the next.
+    pub fn likeness(&self, other: &Self) -> Option<(bool, bool, bool, usize)> {
         let shared = self.fixes.iter().filter(|fix| other.fixes.contains(fix)).count();
         let percent = 100 * shared / self.fixes.len().max(other.fixes.len());
-        (self.kind == other.kind && shared > 0).then_some((self.file == other.file, self.text == other.text, percent))
+        (shared > 0).then_some((self.kind == other.kind, self.file == other.file, self.text == other.text, percent))
     }
 }
 
@@ -157,7 +157,7 @@ mod tests {
                 let again = marker.body(text);
                 prop_assert_eq!(Marker::parse(&again), Some((marker.clone(), text)));
                 if let Topic::Finding(identity) = marker.topic {
-                    prop_assert_eq!(identity.likeness(&identity), Some((true, true, 100)));
+                    prop_assert_eq!(identity.likeness(&identity), Some((true, true, true, 100)));
                 }
             }
         }

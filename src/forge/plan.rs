@@ -190,7 +190,9 @@ fn pair(findings: &[Identity], ours: &[Marked<'_>]) -> Vec<Option<usize>> {
         let Some(identity) = marked.identity() else { continue };
         let has_twins = findings.iter().filter(|finding| *finding == identity).count() > 1;
         let is_used = !has_twins && (marked.comment.is_resolved || marked.comment.is_answered);
-        for (finding, other) in findings.iter().enumerate() {
+        // Whoever accepted a rewrite has not yet accepted the loss of the fix.
+        let is_graver = |finding: &Identity| marked.comment.is_resolved && finding.kind < identity.kind;
+        for (finding, other) in findings.iter().enumerate().filter(|(_, finding)| !is_graver(finding)) {
             candidates.extend(identity.likeness(other).map(|likeness| (Reverse((likeness, is_used)), thread, finding)));
         }
     }

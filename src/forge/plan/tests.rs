@@ -62,9 +62,21 @@ fn one_shared_fix_keeps_a_thread_and_none_replaces_it() {
     let comments = posted(&review(vec![finding("a", 10, &[1, 2])]));
     let kept = replan(&review(vec![finding("a", 20, &[3, 1])]), &comments);
     assert!(kept.threads.is_empty() && matches!(kept.changes[..], [CommentWrite::Edit { .. }]));
-    for other in [finding("a", 10, &[3]), Finding { kind: FindingKind::UndoneFix, ..finding("a", 10, &[1]) }] {
-        let replaced = replan(&review(vec![other]), &comments);
-        assert_eq!((replaced.threads.len(), replaced.changes), (1, vec![CommentWrite::Delete { address: "0".into() }]));
+    let replaced = replan(&review(vec![finding("a", 10, &[3])]), &comments);
+    assert_eq!((replaced.threads.len(), replaced.changes), (1, vec![CommentWrite::Delete { address: "0".into() }]));
+}
+
+#[test]
+fn a_thread_follows_its_fix_into_another_kind_but_dismisses_nothing_graver() {
+    let of_kind = |kind| review(vec![Finding { kind, ..finding("a", 10, &[1]) }]);
+    let [rewritten, undone] = [FindingKind::Hotspot, FindingKind::UndoneFix].map(of_kind);
+    let kept = replan(&undone, &posted(&rewritten));
+    assert!(kept.threads.is_empty() && matches!(kept.changes[..], [CommentWrite::Edit { .. }]));
+    for (before, after, wanted) in [(&undone, &rewritten, (0, 1)), (&rewritten, &undone, (1, 0))] {
+        let mut comments = posted(before);
+        comments[0].is_resolved = true;
+        let plan = replan(after, &comments);
+        assert_eq!((plan.threads.len(), plan.dismissed.len()), wanted);
     }
 }
 
