@@ -77,6 +77,8 @@ fn role_of_folders(folders: &str) -> Role {
             | "test_fixtures" | "test-resources" | "test_resources" | "test-cases" | "test_cases" | "testcases" => {
                 Role::Test
             }
+            // Further down, it mostly holds the helpers that a product offers for its users' tests.
+            "testing" if end == folder.len() + 1 => Role::Test,
             "generated" | "__generated__" => Role::Generated,
             ".github" | ".gitlab" | ".circleci" | ".ci" | ".vscode" | ".idea" | ".devcontainer" | ".husky"
             | ".changeset" => Role::Configuration,
@@ -164,6 +166,8 @@ mod tests {
             ("pkg/api/server_test.go", Role::Test),
             ("java/FooTest.java", Role::Test),
             ("test/data/page.json", Role::Test),
+            ("testing/python/approx.py", Role::Test),
+            ("shop/testing/client.py", Role::Source),
             ("crates/types/resources/mdtest/call.md", Role::Test),
             ("src/rules/snapshots/unused.snap", Role::Test),
             ("src/snapshots/restore.go", Role::Source),
