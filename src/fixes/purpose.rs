@@ -3,12 +3,14 @@
 use super::description::Description;
 use super::label::Labelled;
 use super::vocabulary::Sense;
-use super::words::Words;
+use super::words::{MessageWord, Words};
 
 /// Other words for tidying, which the vocabulary leaves open because a fix's message may have them too.
 const TIDYING: &str = "chore style warning warnings modernize typing sonar codeql pyflakes nags revert";
 /// Words for what a fix can be about without mending a behaviour.
 const NO_BEHAVIOUR: &str = "perf performance faster optimize optimise optimization optimizations cleanup conflicts";
+/// Verbs that start the title of a wish, even if it closes an issue.
+const ADDING: &str = "add added implement include log expose";
 /// What a project keeps only for a time.
 const RETIRED: &str = "support deprecated deprecation deprecations legacy obsolete compat compatibility workaround \
     workarounds hack hacks";
@@ -29,9 +31,12 @@ pub fn is_tidying(message: &str) -> bool {
     Words::new(title(message)).any(|word| word.sense == Sense::Chore) || has_word(title(message), TIDYING)
 }
 
-/// Whether a fix's title speaks of tidying or speed, so that no case depends on it.
+/// Whether a fix's title speaks of tidying, of speed, or of something new and nothing amiss.
 pub fn mends_no_behaviour(message: &str) -> bool {
-    is_tidying(message) || has_word(title(message), NO_BEHAVIOUR)
+    let text = Labelled::parse(title(message)).text;
+    let adds = text.split_whitespace().next().is_some_and(|verb| has_word(verb, ADDING));
+    let is_amiss = |word: MessageWord| matches!(word.sense, Sense::Harm | Sense::Wrong | Sense::Trouble | Sense::Guard);
+    is_tidying(message) || has_word(text, NO_BEHAVIOUR) || adds && !Words::new(text).any(is_amiss)
 }
 
 /// Whether a commit's title names a misbehaviour, such as a crash, a leak or a race.
@@ -60,6 +65,16 @@ mod tests {
             assert!(is_tidying(message), "{message}");
         }
         assert!(!is_tidying("Simplify the retry loop\n\nThis also ends a warning."));
+    }
+
+    #[test]
+    fn a_fix_may_be_a_wish_or_a_matter_of_speed() {
+        for message in ["fix(query): add an option to skip dates", "Faster copying (fixes #12)", "Fix IDE nags"] {
+            assert!(mends_no_behaviour(message), "{message}");
+        }
+        for message in ["fix: add a missing lock", "Add a null check", "Fix adding to an empty list"] {
+            assert!(!mends_no_behaviour(message), "{message}");
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Noticing that a change loses a condition that a fix added, while the code that it guarded stays.
 
+use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
 use super::candidate::Candidate;
@@ -8,7 +9,7 @@ use super::{Action, hotspot};
 use crate::git::FilePair;
 use crate::history::{LineFix, Sought, WrittenLine};
 use crate::lang::{
-    DefinitionKind, SourceFile, calls, condition_at, end_of_branch, is_condition, joints, names, tokens,
+    DefinitionKind, SourceFile, calls, condition_at, end_of_branch, is_condition, joints, names, tokens, words,
 };
 use crate::types::{Edit, Lines};
 
@@ -51,6 +52,7 @@ pub(super) fn lost<'a>(code: &ChangedCode<'a>) -> Vec<LostGuard<'a>> {
                     && !guard.is_rewritten(pair, edit)
                     && !guard.is_replaced(pair)
                     && !guard.is_among(&added)
+                    && !guard.moves_with_its_function(code)
             }));
         }
     }
@@ -59,14 +61,11 @@ pub(super) fn lost<'a>(code: &ChangedCode<'a>) -> Vec<LostGuard<'a>> {
 
 /// Whether an edit replaces code by calls to new functions, which have no fewer conditions.
 fn is_extraction(code: &ChangedCode, pair: &FilePair, edit: &Edit) -> bool {
-    let conditions = |file: &SourceFile, lines: &Lines| {
-        lines.clone().filter(|&line| is_condition(file.structure(&(line..line + 1)))).count()
-    };
-    let removed = conditions(&pair.old, &edit.old);
+    let removed = count_conditions(&pair.old, &edit.old);
     let in_helpers = || {
         let used: Names = names(pair.new.logic(&edit.new)).collect();
         let helpers = code.added_functions().filter(|(name, ..)| used.contains(name));
-        helpers.map(|(_, file, lines)| conditions(file, lines)).sum::<usize>()
+        helpers.map(|(_, file, lines)| count_conditions(file, lines)).sum::<usize>()
     };
     removed > 0 && !edit.new.is_empty() && in_helpers() >= removed
 }
@@ -97,7 +96,7 @@ pub(super) fn find<'a>(code: &ChangedCode, guards: &[LostGuard], fixes: &'a [Lin
 
 impl<'a> LostGuard<'a> {
     fn new(file: usize, pair: &'a FilePair, edit: &Edit, condition: Lines) -> Option<Self> {
-        let all = subjects(pair.old.logic(&condition));
+        let all = subjects(question(pair.old.logic(&condition)));
         let mut new_lines = edit.new.start.saturating_sub(edit.old.start.saturating_sub(condition.start))
             ..edit.new.end.max(edit.new.start + u32::from(condition.end > edit.old.end));
         let is_shorter = |rest: &Names| !rest.is_empty() && rest.is_subset(&all) && rest.len() < all.len();
@@ -169,16 +168,22 @@ impl<'a> LostGuard<'a> {
 
     /// Whether its edit puts new code in its place, or leaves no fewer conditions than it found. Then the guard may well be reworked, and not lost.
     fn has_successor(&self, pair: &FilePair) -> bool {
-        let conditions = |file: &SourceFile, lines: &Lines| {
-            let asks = |line: &Lines| is_condition(file.structure(line)) && !subjects(file.logic(line)).is_empty();
-            lines.clone().filter(|&line| asks(&(line..line + 1))).count()
-        };
         let edit = self.condition.clone().find_map(|line| edit_removing(pair, line));
         edit.is_some_and(|it| {
             let others = named_lines(&pair.old, &it.old).filter(|(line, _)| !self.lines.contains(line));
             let takes_its_place = named_lines(&pair.new, &it.new).count() > others.count();
             takes_its_place && gained_names(pair, [it]).any(|name| !subjects(name).is_empty())
-                || conditions(&pair.new, &it.new) >= conditions(&pair.old, &it.old).max(1) + usize::from(self.is_clause)
+                || count_conditions(&pair.new, &it.new)
+                    >= count_conditions(&pair.old, &it.old).max(1) + usize::from(self.is_clause)
+        })
+    }
+
+    /// Whether its function leaves the file, and arrives elsewhere with no fewer conditions.
+    fn moves_with_its_function(&self, code: &ChangedCode) -> bool {
+        let old = &code.files[self.file].old;
+        let Some(function) = old.outline().at(self.condition.start) else { return false };
+        code.added_functions().any(|(name, file, lines)| {
+            name == function.name.as_bytes() && count_conditions(file, lines) >= count_conditions(old, &function.lines)
         })
     }
 
@@ -231,6 +236,19 @@ impl<'a> LostGuard<'a> {
             || loses_older_code
             || self.subjects.iter().any(is_gone)
     }
+}
+
+/// How many conditions start in some lines. `if (false)` is none.
+fn count_conditions(file: &SourceFile, lines: &Lines) -> usize {
+    let asks = |line: &Lines| is_condition(file.structure(line)) && !subjects(file.logic(line)).is_empty();
+    lines.clone().filter(|&line| asks(&(line..line + 1))).count()
+}
+
+/// A condition without the statement that Ruby and Perl put before it.
+fn question(condition: &[u8]) -> &[u8] {
+    let starts_with_it = matches!(words(condition).next(), Some(b"if" | b"unless" | b"else" | b"elif" | b"elsif"));
+    let after = [" if ", " unless "].iter().find_map(|keyword| condition.split_once_str(keyword));
+    after.filter(|_| !starts_with_it).map_or(condition, |(_, question)| question)
 }
 
 /// The names in some code, without the values that any condition may compare with.

@@ -6,7 +6,7 @@ use crate::git::LeftOut;
 use crate::lang::Role;
 use crate::output::Links;
 use crate::output::wording::{count, no_fixes};
-use crate::review::{Action, Finding, FindingKind, Omission, RelatedTest, Review, TestState};
+use crate::review::{Action, Finding, FindingKind, Omission, RelatedTest, Review, TestState, Touch};
 use crate::types::{CitedFix, Lines};
 
 /// How many tests, places or files a sentence names before it counts the rest.
@@ -45,6 +45,10 @@ pub fn deed(finding: &Finding, quote: Quoting) -> String {
         |verb: &str| format!("{verb} the test {}, which came with {fixes}{when}", name.clone().unwrap_or_default());
     match finding.action {
         Action::RemovesGuard => format!("removes a guard{within} that {fixes} added{when}"),
+        // Whether deleted code lives on in another form is more than the diff can show.
+        Action::TakesBack if finding.touch != Touch::Writes => {
+            format!("removes code{within} that {fixes} put there{when}")
+        }
         Action::TakesBack => format!("takes back what {fixes} did{within}{when}"),
         Action::DeletesTest => test("deletes"),
         Action::SkipsTest => test("turns off"),

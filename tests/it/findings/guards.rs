@@ -95,6 +95,22 @@ fn a_guard_may_go_missing_while_its_function_moves() {
 }
 
 #[test]
+fn a_guard_may_be_reworded_while_its_function_moves() {
+    let (repo, rest, function) = crowded_playlist();
+    let reworded = function.replace("track === undefined", "isOver(queue)");
+    assert_eq!(repo.write(JAVASCRIPT.path, &rest).write("src/player.js", &reworded).told(), "");
+}
+
+#[test]
+fn a_condition_after_its_statement_may_become_a_block() {
+    let repo =
+        Repo::fixed(&[("jobs.rb", "def take(list)\n  job = list.first\n-  yield job\n+  yield job if job\nend\n")]);
+    repo.replace("jobs.rb", "end\n", "end\n\ndef hand_over(job)\n  if job\n    count_one\n  end\nend\n");
+    let told = repo.replace("jobs.rb", "  yield job if job\n", "").told();
+    assert!(!told.contains("undone-fix"), "{told}");
+}
+
+#[test]
 fn a_guard_is_followed_through_a_split_of_its_module() {
     let (repo, rest, function) = crowded_playlist();
     let fix = repo.git(&["rev-parse", "HEAD"]);

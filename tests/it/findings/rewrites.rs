@@ -55,6 +55,14 @@ fn a_line_that_comes_back_is_told_as_such() {
 }
 
 #[test]
+fn a_deletion_is_told_as_no_more_than_that() {
+    let repo = Repo::fixed(&[(PATH, "function close(socket) {\n+  socket.flush(LINGER);\n  socket.end();\n}\n")]);
+    let message =
+        repo.replace(PATH, "  socket.flush(LINGER);\n", "").try_out("Simplify")["findings"][0]["message"].take();
+    assert!(message.as_str().unwrap().starts_with("Undone fix: this removes code in close() that a fix put there"));
+}
+
+#[test]
 fn a_fix_that_gives_way_to_new_code_is_not_taken_back() {
     let patch = "function send(text) {\n-  write(text.trim());\n+  write((text || '').trim());\n}\n";
     let repo = Repo::fixed(&[(PATH, patch)]);
