@@ -69,13 +69,7 @@ pub(super) fn choose<'a>(code: &ChangedCode, mut candidates: Vec<Candidate<'a>>)
         let index = *by_place.entry(placed.place()).or_insert(choices.len());
         match choices.get_mut(index) {
             None => choices.push(Choice { main: placed, fixes: vec![fix], others: Vec::new() }),
-            Some(choice) if choice.main.candidate.action.kind() == kind => {
-                // The line that comes back is not one that each of them replaced.
-                if choice.main.candidate.action == Action::Restores {
-                    choice.main.candidate.action = placed.candidate.action;
-                }
-                choice.fixes.push(fix);
-            }
+            Some(choice) if choice.main.candidate.action.kind() == kind => choice.fixes.push(fix),
             // A place with an undone fix is not also a hotspot.
             Some(_) => continue,
         }

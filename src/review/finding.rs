@@ -55,8 +55,6 @@ pub enum Action {
     SkipsTest,
     /// It strips that test's assertions.
     EmptiesTest,
-    /// It rewrites the fix, and brings back a line that the fix did away with.
-    Restores,
     /// It replaces what the fix wrote.
     Rewrites,
 }
@@ -67,7 +65,7 @@ impl Action {
         match self {
             Self::RemovesGuard | Self::TakesBack => FindingKind::UndoneFix,
             Self::DeletesTest | Self::SkipsTest | Self::EmptiesTest => FindingKind::RemovedTest,
-            Self::Restores | Self::Rewrites => FindingKind::Hotspot,
+            Self::Rewrites => FindingKind::Hotspot,
         }
     }
 }

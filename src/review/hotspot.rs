@@ -5,11 +5,11 @@
 
 use foldhash::HashMap;
 
+use super::Action;
 use super::acknowledged::OwnCommits;
 use super::candidate::Candidate;
 use super::changed_code::ChangedCode;
 use super::overlap::{Overlap, SHORT_EDIT, overlaps};
-use super::{Action, FindingKind};
 use crate::fixes::{is_release, is_removal, is_tidying, mends_no_behaviour, names_harm};
 use crate::history::{Grounds, LineFix};
 
@@ -32,17 +32,16 @@ pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -
     let crowding = Crowding::of(&overlaps, now);
     let candidate = |overlap: &Overlap<'a>| {
         let (fix, file, score) = (overlap.fix, overlap.lines[0].query, overlap.lost_share());
-        let action = if overlap.restores_line() { Action::Restores } else { Action::Rewrites };
-        let points = points(code, overlap, &crowding, action, score);
-        Candidate { action, fix, file, old_lines: overlap.old_lines(), score, points }
+        let points = points(code, overlap, &crowding, score);
+        Candidate { action: Action::Rewrites, fix, file, old_lines: overlap.old_lines(), score, points }
     };
     overlaps.iter().map(candidate).collect()
 }
 
-fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, action: Action, share: f64) -> i32 {
+fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, share: f64) -> i32 {
     let (fix, alters_condition) = (overlap.fix, overlap.alters_condition());
     let signs = [
-        (action == Action::Restores, 3),
+        (overlap.restores_line(), 2),
         (overlap.overwrites(), 2),
         (overlap.loses_name(), 1),
         (share >= LARGE_SHARE, 1),
@@ -55,6 +54,7 @@ fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, action: Ac
         (crowding.is_fragile(overlap), 4),
         (fix.position.is_some(), 1),
         (names_harm(&fix.commit.message), 1),
+        (fix.grounds < Grounds::Title && !crowding.is_fresh(fix), -1),
         (fix.grounds == Grounds::Hints, -1),
         (mends_no_behaviour(&fix.commit.message), -3),
     ];
@@ -68,7 +68,7 @@ pub(super) fn keep(candidates: &mut Vec<Candidate>, own: &OwnCommits) {
     let is_release = own.all_say(is_release);
     candidates.retain_mut(|candidate| {
         candidate.points += bonus;
-        candidate.action.kind() != FindingKind::Hotspot || candidate.points >= ENOUGH && !is_release
+        candidate.action != Action::Rewrites || candidate.points >= ENOUGH && !is_release
     });
 }
 

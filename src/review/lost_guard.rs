@@ -206,6 +206,10 @@ impl<'a> LostGuard<'a> {
                 is_edited(before) || edit_removing(&fix.file, *before).is_some_and(|it| it.new.contains(&line.then))
             };
             let before = line.before.filter(is_in_place).and_then(|before| condition_at(old, before));
+            // With no more parts than before, the fix only reworded an older guard.
+            if before.as_ref().is_some_and(|before| joints(new, &condition) <= joints(old, before)) {
+                return false;
+            }
             let added = &subjects(new.logic(&condition))
                 - &before.as_ref().map_or(Names::default(), |it| subjects(old.logic(it)));
             // Its names may all have changed since, as long as it is the same branch.

@@ -59,7 +59,7 @@ pub(super) fn keep(
 }
 
 fn limit(candidate: &Candidate) -> Size {
-    let is_hotspot = candidate.action.kind() == FindingKind::Hotspot;
+    let is_hotspot = candidate.action == Action::Rewrites;
     match candidate.fix.grounds {
         Grounds::Security if is_hotspot => FIX,
         Grounds::Security => SECURITY_FIX,

@@ -53,7 +53,6 @@ pub fn deed(finding: &Finding, quote: Quoting) -> String {
         Action::DeletesTest => test("deletes"),
         Action::SkipsTest => test("turns off"),
         Action::EmptiesTest => test("removes every check from"),
-        Action::Restores => format!("brings back a line{within} that {fixes} replaced{when}"),
         Action::Rewrites => format!("rewrites code{within} that {fixes} wrote{when}"),
     }
 }

@@ -181,6 +181,14 @@ fn a_guard_belongs_to_the_fix_that_put_it_in_its_place() {
 }
 
 #[test]
+fn a_guard_that_a_fix_only_reworded_is_not_its_own() {
+    let patch = "function boot(disk) {\n-  if (disk.locked) {\n+  if (disk.sealed) {\n    return askForKey();\n  }\n  start(disk);\n}\n";
+    let repo = Repo::fixed(&[("boot.js", patch)]);
+    let told = repo.replace("boot.js", "  if (disk.sealed) {\n    return askForKey();\n  }\n", "").told();
+    assert_eq!(told, "hotspot boot");
+}
+
+#[test]
 fn deleting_the_whole_feature_is_no_finding() {
     assert_rows(ALL.map(|it| (it.path, it.repo().remove(it.path).remove(it.test_path).told(), "")));
     let (repo, rest, _) = crowded_playlist();

@@ -46,12 +46,13 @@ fn a_fix_that_moves_into_a_helper_is_kept() {
 }
 
 #[test]
-fn a_line_that_comes_back_is_told_as_such() {
+fn a_line_that_comes_back_counts_even_in_tidying() {
     let repo = Repo::fixed(&[(PATH, PATCH)]);
-    repo.replace(PATH, "socket.flushThenEnd(LINGER_MILLIS);", "metrics.count(CLOSES);\n  socket.destroy();");
-    let findings = &repo.try_out("Count closes")["findings"];
-    assert_eq!(summary(findings), "hotspot close");
-    assert!(findings[0]["message"].as_str().unwrap().contains("brings back a line in close() that a fix replaced"));
+    let with = |line: &str| {
+        repo.replace(PATH, "LINGER_MILLIS);", &format!("limit(CLOSES));\n  {line}")).try_out("Silence a warning")
+    };
+    assert_eq!(summary(&with("socket.destroy();")["findings"]), "hotspot close");
+    assert_eq!(summary(&with("metrics.count();")["findings"]), "");
 }
 
 #[test]
