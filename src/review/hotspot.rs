@@ -1,7 +1,7 @@
 //! Noticing that a change rewrites what a fix wrote.
 //!
-//! Most such edits keep the fix in another form, and no one sign tells the others. So signs give points, each by how much
-//! more often a reader found a comment with it useful. `docs/findings.md` has the method.
+//! Most such edits keep the fix in another form, and no one sign tells the others. So signs give points.
+//! `docs/findings.md` tells how they were chosen, and how little they can tell.
 
 use foldhash::HashMap;
 
@@ -10,6 +10,7 @@ use super::acknowledged::OwnCommits;
 use super::candidate::Candidate;
 use super::changed_code::ChangedCode;
 use super::overlap::{Overlap, SHORT_EDIT, overlaps};
+use super::real_fixes::may_be_real;
 use crate::fixes::{is_release, is_removal, is_tidying, mends_no_behaviour, names_harm};
 use crate::history::{Grounds, LineFix};
 
@@ -28,7 +29,7 @@ const COMMENT_WORDS: usize = 3;
 
 /// The places where a change edits fixes, with their points so far. `now` is the time of its base.
 pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -> Vec<Candidate<'a>> {
-    let overlaps: Vec<_> = fixes.iter().flat_map(|fix| overlaps(code, fix)).collect();
+    let overlaps: Vec<_> = fixes.iter().filter(|fix| may_be_real(fix)).flat_map(|fix| overlaps(code, fix)).collect();
     let crowding = Crowding::of(&overlaps, now);
     let candidate = |overlap: &Overlap<'a>| {
         let (fix, file, score) = (overlap.fix, overlap.lines[0].query, overlap.lost_share());
@@ -39,7 +40,7 @@ pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -
 }
 
 fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, share: f64) -> i32 {
-    let (fix, alters_condition) = (overlap.fix, overlap.alters_condition());
+    let fix = overlap.fix;
     let signs = [
         (overlap.restores_line(), 2),
         (overlap.overwrites(), 2),
@@ -49,7 +50,7 @@ fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, share: f64
         (overlap.lost_comment_words(code) >= COMMENT_WORDS, 2),
         (overlap.edit.old.len() > SHORT_EDIT, 1),
         (overlap.condition().is_some(), 1),
-        (alters_condition && crowding.is_fresh(fix), 1),
+        (overlap.alters_condition() && crowding.is_fresh(fix), 1),
         (crowding.is_contested(overlap), 3),
         (crowding.is_fragile(overlap), 4),
         (fix.position.is_some(), 1),

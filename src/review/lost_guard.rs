@@ -17,6 +17,8 @@ use crate::types::{Edit, Lines};
 const BODY_LINES: usize = 25;
 /// How many other lines may go with a guard. With more, a whole piece of code is being dropped.
 const COMPANIONS: usize = 2;
+/// As a hotspot, a reworked guard stands by itself, but not in a change that tidies or removes.
+const REWORKED_POINTS: i32 = hotspot::ENOUGH + 1;
 /// An added condition with this share of a guard's names is the same one in another form.
 const SAME_CONDITION: f64 = 0.6;
 /// Past this many added conditions, a change is too large to compare each with each guard.
@@ -87,7 +89,7 @@ pub(super) fn find<'a>(code: &ChangedCode, guards: &[LostGuard], fixes: &'a [Lin
                 let (file, old_lines) = (guard.file, guard.lines.clone());
                 let action =
                     if guard.has_successor(code.files[file]) { Action::Rewrites } else { Action::RemovesGuard };
-                candidates.push(Candidate { action, fix, file, old_lines, score: 1.0, points: hotspot::ENOUGH + 1 });
+                candidates.push(Candidate { action, fix, file, old_lines, score: 1.0, points: REWORKED_POINTS });
             }
         }
     }

@@ -103,13 +103,12 @@ impl<'a> Overlap<'a> {
     pub fn restores_line(&self) -> bool {
         let fixed = &*self.fix.file;
         let gists = |file: &'a SourceFile, lines: &Lines| named_lines(file, lines).map(|(_, gist)| gist);
-        let mut replaced: HashSet<_> = logic_edits(fixed).flat_map(|it| gists(&fixed.old, &it.old)).collect();
-        let moved_by_fix = logic_edits(fixed).flat_map(|it| gists(&fixed.new, &it.new));
-        let moved_now = logic_edits(self.pair).flat_map(|it| gists(&self.pair.old, &it.old));
-        moved_by_fix.chain(moved_now).for_each(|gist| _ = replaced.remove(&gist));
-        edits_around(self.pair, &self.edit.old)
-            .flat_map(|it| gists(&self.pair.new, &it.new))
-            .any(|it| replaced.contains(&it))
+        let mut written: HashSet<_> =
+            edits_around(self.pair, &self.edit.old).flat_map(|it| gists(&self.pair.new, &it.new)).collect();
+        logic_edits(fixed).flat_map(|it| gists(&fixed.new, &it.new)).for_each(|gist| _ = written.remove(&gist));
+        let only_moves =
+            |gist| logic_edits(self.pair).flat_map(|it| gists(&self.pair.old, &it.old)).any(|it| it == gist);
+        logic_edits(fixed).flat_map(|it| gists(&fixed.old, &it.old)).any(|it| written.contains(&it) && !only_moves(it))
     }
 
     /// How many words of the edit's comments the change writes nowhere again.
@@ -119,7 +118,7 @@ impl<'a> Overlap<'a> {
         in_comments.filter(|word| !code.writes(word)).collect::<HashSet<_>>().len()
     }
 
-    /// Declarations, code that goes with what it used or moves as a whole, renamings and version numbers say nothing about a bug.
+    /// Declarations, leftovers, moves, renamings and version numbers say nothing about a bug.
     fn is_about_behaviour(&self, code: &ChangedCode) -> bool {
         let runs =
             |line: &&WrittenLine| is_statement(&self.pair.old, line.now) && code.keeps_function_of(self.pair, line.now);

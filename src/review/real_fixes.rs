@@ -32,6 +32,11 @@ const ANY_FIX: Size = Size { files: 100, lines: 3000 };
 /// A reversal of this much of a fix shows by itself that the commit was one piece.
 const REVERTED: f64 = 0.75;
 
+/// Whether this one file leaves a fix small enough for a hotspot. It spares comparing each edit of a sweep.
+pub(super) fn may_be_real(fix: &LineFix) -> bool {
+    logic_edits(&fix.file).nth(FIX.lines).is_none()
+}
+
 /// Keeps the candidates whose fix is small enough for its grounds. A test counts while the code that was fixed stays.
 pub(super) fn keep(
     repo: &Repository,
