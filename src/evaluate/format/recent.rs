@@ -93,8 +93,7 @@ fn why_silent(recent: &RecentReviews) -> String {
 
 fn acknowledged(recent: &RecentReviews) -> Option<String> {
     let commits = count(recent.acknowledged, "commit", "commits");
-    (recent.acknowledged > 0)
-        .then(|| format!("It would have kept quiet on {commits} whose author named the fix, or had just made it."))
+    (recent.acknowledged > 0).then(|| format!("It would have kept quiet on {commits} whose author knew of the fix."))
 }
 
 fn what_happened(PastComment { finding, sequel }: &PastComment) -> String {
