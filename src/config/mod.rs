@@ -76,8 +76,7 @@ pub enum FailOn {
 impl FailOn {
     /// The kinds of finding that any of these choices fails.
     pub fn kinds(choices: &[Self]) -> Vec<FindingKind> {
-        let all = <FindingKind as clap::ValueEnum>::value_variants().iter().copied();
-        all.filter(|&kind| choices.iter().any(|choice| choice.covers(kind))).collect()
+        FindingKind::ALL.into_iter().filter(|&kind| choices.iter().any(|choice| choice.covers(kind))).collect()
     }
 
     fn covers(self, kind: FindingKind) -> bool {

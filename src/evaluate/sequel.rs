@@ -9,9 +9,7 @@ use crate::git::{FilePair, PathSet, Repository, Result, Whitespace, diff};
 use crate::history::Timeline;
 use crate::lang::EditKind;
 use crate::review::{Finding, FindingKind};
-use crate::types::{CitedFix, Edit, FileChange, Lines, Skipped, Window};
-
-const SECONDS_PER_DAY: i64 = 86_400;
+use crate::types::{CitedFix, Edit, FileChange, Lines, Skipped, Window, days_between};
 
 /// A later commit that bears out a finding.
 #[derive(Clone, Debug)]
@@ -65,8 +63,7 @@ impl<'a> Sequels<'a> {
     pub fn of(&self, position: usize, finding: &Finding, skipped: &mut Vec<Skipped>) -> Result<Option<Sequel>> {
         let sequel = |kind, later: usize| {
             let (flagged, later) = (&self.window.commits[position], &self.window.commits[later]);
-            let days_later = (later.time.saturating_sub(flagged.time) / SECONDS_PER_DAY).try_into().unwrap_or(0);
-            Sequel { kind, commit: cite(later), days_later }
+            Sequel { kind, commit: cite(later), days_later: days_between(flagged.time, later.time) as usize }
         };
         Ok(match self.reverted_by[position] {
             Some(revert) => Some(sequel(SequelKind::Revert, revert)),

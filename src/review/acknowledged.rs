@@ -44,8 +44,9 @@ impl OwnCommits {
     pub fn acknowledge(&self, repo: &Repository, kind: FindingKind, fixes: &[&LineFix]) -> Result<bool> {
         let retires = self.all_say(fixes::is_retirement);
         for fix in fixes {
-            let is_known = retires || self.name(fix) || self.follow_up(repo, kind, &fix.commit)?;
-            if fix.grounds == Grounds::Security || !is_known {
+            if fix.grounds == Grounds::Security
+                || !(retires || self.name(fix) || self.follow_up(repo, kind, &fix.commit)?)
+            {
                 return Ok(false);
             }
         }

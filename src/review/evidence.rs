@@ -7,9 +7,7 @@ use super::{Finding, FindingKind, OtherPlace, RelatedTest, Snippet, TestState};
 use crate::git::FilePair;
 use crate::history::test_name;
 use crate::lang::{DefinitionKind, SourceFile};
-use crate::types::{Evidence, FileChange, FixTest, Lines, MAX_LINES};
-
-const SECONDS_PER_DAY: i64 = 86_400;
+use crate::types::{Evidence, FileChange, FixTest, Lines, MAX_LINES, days_between};
 
 /// What the findings of one change are filled in from.
 pub(super) struct Filler<'a> {
@@ -45,7 +43,7 @@ impl Filler<'_> {
             old_lines: anchor.old_lines.clone(),
             score: candidate.score,
             linespots: 0.0,
-            days_since_fix: (self.now.saturating_sub(newest) / SECONDS_PER_DAY).try_into().unwrap_or(0),
+            days_since_fix: days_between(newest, self.now),
             tests: self.tests(choice, &fixes),
             fixes,
             other_places: choice.others.iter().filter(is_code).map(other_place).collect(),

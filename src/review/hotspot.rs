@@ -18,6 +18,8 @@ use crate::history::{Grounds, LineFix};
 pub(super) const ENOUGH: i32 = 5;
 /// The points that leave no doubt that the lines matter to the fix, even if that did much else.
 pub(super) const STRONG: i32 = 7;
+/// One fix that replaces another often brings the older bug back. A change can add no other points.
+const CHANGE_IS_FIX: i32 = 1;
 /// For three months, a fix is fresh.
 const FRESH_SECONDS: i64 = 90 * 86_400;
 /// A line that took this many of the window's fixes is fragile.
@@ -27,7 +29,7 @@ const LARGE_SHARE: f64 = 0.3;
 /// A comment that loses this many words is deleted, and not just reworded.
 const COMMENT_WORDS: usize = 3;
 
-/// The places where a change edits fixes, with their points so far. `now` is the time of its base.
+/// The places where a change edits fixes, if their points so far may be enough. `now` is the time of its base.
 pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -> Vec<Candidate<'a>> {
     let overlaps: Vec<_> = fixes.iter().filter(|fix| may_be_real(fix)).flat_map(|fix| overlaps(code, fix)).collect();
     let crowding = Crowding::of(&overlaps, now);
@@ -36,7 +38,7 @@ pub(super) fn find<'a>(code: &ChangedCode<'a>, fixes: &'a [LineFix], now: i64) -
         let points = points(code, overlap, &crowding, score);
         Candidate { action: Action::Rewrites, fix, file, old_lines: overlap.old_lines(), score, points }
     };
-    overlaps.iter().map(candidate).collect()
+    overlaps.iter().map(candidate).filter(|it| it.points + CHANGE_IS_FIX >= ENOUGH).collect()
 }
 
 fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, share: f64) -> i32 {
@@ -50,7 +52,7 @@ fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, share: f64
         (overlap.lost_comment_words(code) >= COMMENT_WORDS, 2),
         (overlap.edit.old.len() > SHORT_EDIT, 1),
         (overlap.condition().is_some(), 1),
-        (overlap.alters_condition() && crowding.is_fresh(fix), 1),
+        (crowding.is_fresh(fix) && overlap.alters_condition(), 1),
         (crowding.is_contested(overlap), 3),
         (crowding.is_fragile(overlap), 4),
         (fix.position.is_some(), 1),
@@ -64,8 +66,9 @@ fn points(code: &ChangedCode, overlap: &Overlap, crowding: &Crowding, share: f64
 
 /// Adds the points for what the change says of itself, and drops the hotspots that have too few.
 pub(super) fn keep(candidates: &mut Vec<Candidate>, own: &OwnCommits) {
-    // One fix that replaces another often brings the older bug back. Whoever tidies or removes means what they do.
-    let bonus = i32::from(own.is_fix) - 2 * i32::from(own.all_say(is_tidying) || own.all_say(is_removal));
+    // Whoever tidies or removes means what they do.
+    let is_meant = own.all_say(is_tidying) || own.all_say(is_removal);
+    let bonus = CHANGE_IS_FIX * i32::from(own.is_fix) - 2 * i32::from(is_meant);
     let is_release = own.all_say(is_release);
     candidates.retain_mut(|candidate| {
         candidate.points += bonus;

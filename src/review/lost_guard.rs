@@ -168,16 +168,20 @@ impl<'a> LostGuard<'a> {
         self.subjects.iter().any(|name| is_fresh(name)) || branches && is_related()
     }
 
-    /// Whether its edit puts new code in its place, or leaves no fewer conditions than it found. Then the guard may well be reworked, and not lost.
+    /// The first edit that takes out some of the condition.
+    fn edit<'p>(&self, pair: &'p FilePair) -> Option<&'p Edit> {
+        self.condition.clone().find_map(|line| edit_removing(pair, line))
+    }
+
+    /// Whether its edit puts new code in its place, or leaves no fewer conditions than it found. Then the guard may
+    /// well be reworked, and not lost.
     fn has_successor(&self, pair: &FilePair) -> bool {
-        let edit = self.condition.clone().find_map(|line| edit_removing(pair, line));
-        edit.is_some_and(|it| {
-            let others = named_lines(&pair.old, &it.old).filter(|(line, _)| !self.lines.contains(line));
-            let takes_its_place = named_lines(&pair.new, &it.new).count() > others.count();
-            takes_its_place && gained_names(pair, [it]).any(|name| !subjects(name).is_empty())
-                || count_conditions(&pair.new, &it.new)
-                    >= count_conditions(&pair.old, &it.old).max(1) + usize::from(self.is_clause)
-        })
+        let Some(edit) = self.edit(pair) else { return false };
+        let others = named_lines(&pair.old, &edit.old).filter(|(line, _)| !self.lines.contains(line));
+        let takes_its_place = named_lines(&pair.new, &edit.new).count() > others.count();
+        let conditions_needed = count_conditions(&pair.old, &edit.old).max(1) + usize::from(self.is_clause);
+        takes_its_place && gained_names(pair, [edit]).any(|name| !subjects(name).is_empty())
+            || count_conditions(&pair.new, &edit.new) >= conditions_needed
     }
 
     /// Whether its function leaves the file, and arrives elsewhere with no fewer conditions.
@@ -227,7 +231,7 @@ impl<'a> LostGuard<'a> {
     fn goes_with_its_feature(&self, code: &ChangedCode, fix: &LineFix, lines: &[&WrittenLine]) -> bool {
         let pair = code.files[self.file];
         let is_gone = |name: &&[u8]| code.drops_old_name(pair, &fix.file, name);
-        let Some(edit) = self.condition.clone().find_map(|line| edit_removing(pair, line)) else { return true };
+        let Some(edit) = self.edit(pair) else { return true };
         let is_companion = |&(line, gist): &(u32, u64)| {
             !self.lines.contains(&line) && !code.adds(gist) && lines.iter().all(|it| it.now != line)
         };

@@ -69,14 +69,9 @@ fn limit(candidate: &Candidate) -> Size {
         Grounds::Security if is_hotspot => FIX,
         Grounds::Security => SECURITY_FIX,
         Grounds::Hints => TINY_FIX,
+        _ if is_hotspot && candidate.points >= hotspot::STRONG => FIX,
         // Most lines of a larger fix are incidental to it.
-        _ if is_hotspot => {
-            if candidate.points >= hotspot::STRONG {
-                FIX
-            } else {
-                SMALL_FIX
-            }
-        }
+        _ if is_hotspot => SMALL_FIX,
         Grounds::Body => SMALL_FIX,
         _ if candidate.action == Action::TakesBack && candidate.score >= REVERTED / 2.0 => ANY_FIX,
         Grounds::Title | Grounds::User => FIX,

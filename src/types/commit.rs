@@ -67,6 +67,11 @@ impl Commit {
     }
 }
 
+/// Whole days from one time to another, or 0 if that is earlier.
+pub fn days_between(earlier: i64, later: i64) -> u32 {
+    (later.saturating_sub(earlier) / 86_400).try_into().unwrap_or(0)
+}
+
 /// The commits of `git rev-list -n DEPTH REV`, in that order.
 #[derive(Clone, Debug, Default)]
 pub struct Window {

@@ -16,7 +16,7 @@ mod text;
 
 pub use change::{Block, File, FileChange, MovedIn, Patch};
 pub use cited_fix::CitedFix;
-pub use commit::{Author, Commit, Parent, Window};
+pub use commit::{Author, Commit, Parent, Window, days_between};
 pub use coverage::Coverage;
 pub use evidence::{Evidence, FixTest};
 pub use hunk::{CONTEXT, Edit, Hunk, Lines, MAX_LINES, hunks};
